@@ -1,0 +1,1 @@
+"""From messages to scores, drift, incidents and reports. Knows nothing of Discord's API."""

@@ -1,0 +1,1 @@
+"""Charts, as PNG images with alt text."""

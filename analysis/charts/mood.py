@@ -1,0 +1,73 @@
+"""The chart of a mood report: valence, arousal and dominance against the baseline, and emotions."""
+
+from datetime import UTC, datetime
+
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+from analysis.charts.canvas import EMOTION_COLOURS, MUTED, SERIES, Chart, figure, finish, label
+from analysis.drift import Window, average
+from analysis.messages import Mood
+from analysis.reports.mood import MoodReport
+
+MOST_POINTS = 48
+MOST_EMOTIONS = 5
+_MEANINGS = {"valence": "pleasantness", "arousal": "energy", "dominance": "sense of control"}
+
+
+def time_axis(axes: Axes) -> None:
+    """Label an axis of datetimes sparsely enough for a phone."""
+    locator = AutoDateLocator(minticks=2, maxticks=6)
+    axes.xaxis.set_major_locator(locator)
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    axes.set_xlabel("time (UTC)")
+
+
+def _points(windows: list[Window]) -> list[tuple[datetime, Mood]]:
+    step = -(-len(windows) // MOST_POINTS)
+    groups = (windows[start : start + step] for start in range(0, len(windows), step))
+    return [
+        (datetime.fromtimestamp(group[-1].end, UTC), average([window.mood for window in group]))
+        for group in groups
+    ]
+
+
+def _draw_mix(axes: Axes, shares: dict[str, float]) -> None:
+    colours = [EMOTION_COLOURS.get(emotion, MUTED) for emotion in shares]
+    bars = axes.barh(
+        [label(emotion, 14) for emotion in shares], list(shares.values()), color=colours
+    )
+    axes.bar_label(bars, [f"{share:.0%}" for share in shares.values()], padding=4)
+    axes.set(title="Emotions", xticks=[], xlim=(0, max(shares.values()) * 1.18))
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.spines["bottom"].set_visible(False)
+
+
+def mood_chart(report: MoodReport) -> Chart:
+    """Draw a mood report."""
+    times, moods = zip(*_points(report.windows), strict=True)
+    mix = dict(list(report.emotions.items())[:MOST_EMOTIONS])
+    with figure(6.2 + 0.3 * len(mix)) as drawing:
+        *panels, bars = drawing.subplots(4, height_ratios=[1, 1, 1, 0.25 * len(mix) + 0.05])
+        for axes, name, (colour, marker) in zip(panels, _MEANINGS, SERIES, strict=False):
+            usual, values = getattr(report.baseline, name), [getattr(m, name) for m in moods]
+            reach = max(1.0, *(abs(value - usual) * 1.2 for value in values))
+            axes.axhline(usual, color=MUTED, linestyle="--", linewidth=1.4)
+            axes.plot(times, values, color=colour, marker=marker, markersize=5)
+            axes.set_ylim(max(1, usual - reach), min(10, usual + reach))
+            axes.set_title(f"{name.capitalize()}: {_MEANINGS[name]}")
+            axes.set_title(
+                f"- - usual {usual:.1f}", loc="right", color=MUTED, weight="normal", size=12
+            )
+            if axes is not panels[-1]:
+                axes.sharex(panels[-1])
+                axes.tick_params(labelbottom=False)
+        time_axis(panels[-1])
+        _draw_mix(bars, mix)
+        levels = ", ".join(
+            f"{name} {getattr(report.mood, name):.1f} (usually {getattr(report.baseline, name):.1f})"
+            for name in _MEANINGS
+        )
+        shares = ", ".join(f"{emotion} {share:.0%}" for emotion, share in mix.items())
+        return finish(drawing, f"{report.sentence} On average: {levels}. Emotions: {shares}.")

@@ -1,0 +1,1 @@
+"""The detector: scored messages in, incidents out."""

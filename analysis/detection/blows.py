@@ -1,0 +1,118 @@
+"""What one message adds to a quarrel, and how much an earlier one still counts."""
+
+from dataclasses import dataclass
+
+from analysis.detection import tuning
+from analysis.messages import Mood, Reading
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    """Rise evenly from 0 at `low` to 1 at `high`."""
+    return max(0.0, min(1.0, (value - low) / (high - low)))
+
+
+def is_blow(reading: Reading) -> bool:
+    """Say whether a message is hostile or angry enough for the detector to remember."""
+    mood = reading.mood
+    return (
+        mood.hostility > tuning.HOSTILITY_FLOOR
+        or mood.anger > tuning.ANGER_FLOOR
+        or reading.threat >= tuning.CUE
+    )
+
+
+def gravity(reading: Reading) -> float:
+    """Rank the versions of an edited message: the gravest is the one that counts."""
+    return reading.mood.hostility + reading.threat
+
+
+@dataclass(slots=True, eq=False)
+class Blow:
+    """A hostile or angry message, with what was going on around it."""
+
+    reading: Reading
+    answers: str | None
+    """Its target, or failing that whoever spoke last."""
+    own_calm: int
+    channel_calm: int
+    shift: Mood
+    """The author's latest messages, less their baseline."""
+    tension: float
+    laughed_off: bool = False
+    unwelcome: bool = False
+    incident: str | None = None
+
+    @property
+    def _hostile(self) -> float:
+        reading = self.reading
+        force = ramp(reading.mood.hostility, tuning.HOSTILITY_FLOOR, tuning.HOSTILITY_FULL)
+        if reading.hate >= tuning.CUE:
+            return force * (1 + tuning.SLUR_BONUS)
+        if self.unwelcome:
+            return force * (1 + tuning.PLEA_BONUS)
+        if self.laughed_off:
+            return force * tuning.LAUGHED_OFF
+        return force * (1 - tuning.JEST_DISCOUNT * ramp(reading.playful, 0.3, 0.9))
+
+    @property
+    def _aim(self) -> float:
+        return ramp(max(self.reading.directed, self.reading.hate), 0.25, 0.65)
+
+    @property
+    def attack(self) -> float:
+        """Return its force against someone present: about 1 for a plain insult."""
+        return self._hostile * self._aim * (1 + tuning.DRIFT_BONUS * ramp(self.tension, 0, 1))
+
+    @property
+    def background(self) -> float:
+        """Return its force as venting or angry swearing."""
+        angry = ramp(self.reading.mood.anger, tuning.ANGER_FLOOR, tuning.ANGER_FULL)
+        unaimed = max(self._hostile, 0.0 if self.laughed_off else angry) - self._hostile * self._aim
+        return tuning.BACKGROUND_WEIGHT * max(0.0, unaimed)
+
+
+def same_place(first: Reading, second: Reading) -> bool:
+    """Say whether two messages share a channel, or one is in a thread of the other's."""
+    return first.channel in (second.channel, second.parent) or first.parent == second.channel
+
+
+def _half(amount: float, half_life: float) -> float:
+    return float(0.5 ** (abs(amount) / half_life))
+
+
+def link(earlier: Blow, blow: Blow) -> float:
+    """Return how much of an earlier blow counts toward this one, from 0 to 1.
+
+    Blows between the same people count for hours, wherever they fall. Strangers' blows fade with
+    every calm message between them, so a busy channel is no hotter for being busy.
+    """
+    then, now = earlier.reading, blow.reading
+    seconds = now.time - then.time
+    together = same_place(then, now)
+    same_author = then.author == now.author
+    moved_on = 1.0
+    if same_author:
+        moved_on = _half(blow.own_calm - earlier.own_calm, tuning.OWN_CALM_HALF_LIFE)
+    pace = 1 - tuning.PACE_SHARE * (1 - _half(seconds, tuning.PACE_HALF_LIFE))
+
+    if now.target and then.target:
+        people, others = {now.author, now.target}, {then.author, then.target}
+        if people == others or now.target == then.target:
+            return pace * moved_on**0.5 * _half(seconds, tuning.FEUD_HALF_LIFE)
+        if not people & others:
+            return 0.0
+    same_pair = {then.author, earlier.answers} == {now.author, blow.answers}
+    answering = now.target == then.author or then.target == now.author
+    if (same_pair and not same_author) or answering or (together and same_author):
+        return pace * moved_on * _half(seconds, tuning.QUARREL_HALF_LIFE)
+    if then.channel != now.channel:
+        return 0.0
+    calm = _half(blow.channel_calm - earlier.channel_calm, tuning.CROWD_CALM_HALF_LIFE)
+    return calm * _half(seconds, tuning.CROWD_HALF_LIFE)
+
+
+def heat(blow: Blow, linked: list[tuple[Blow, float]]) -> float:
+    """Add to a blow the earlier ones that it is linked to."""
+    attacks = blow.attack + sum(earlier.attack * share for earlier, share in linked)
+    background = blow.background + sum(earlier.background * share for earlier, share in linked)
+    return attacks + min(background, tuning.BACKGROUND_CAP, attacks)

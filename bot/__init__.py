@@ -1,0 +1,1 @@
+"""All that talks to people: Discord, the command line, settings and the web page."""

@@ -1,0 +1,5 @@
+"""Lets `python -m bot` stand for `simmer`."""
+
+from bot.cli.main import main
+
+main()

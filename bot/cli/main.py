@@ -1,0 +1,44 @@
+"""The entry point: registers the commands, and turns a mendable fault into one sentence."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from bot.cli import analyze, train
+from bot.cli.terminal import err, plain
+from models.errors import SimmerError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich tracebacks can show local variables, which hold the token and members' text.
+    pretty_exceptions_enable=False,
+)
+app.command()(analyze.analyze)
+app.add_typer(train.app, name="train")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"simmer {version('simmer-bot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _simmer(
+    _version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Simmer tells a Discord server's moderators when talk is escalating."""
+
+
+def main() -> None:
+    """Run the command line."""
+    try:
+        app(prog_name="simmer")
+    except SimmerError as error:
+        err.print(plain(str(error), "red"), soft_wrap=True)
+        raise SystemExit(1) from None

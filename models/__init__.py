@@ -1,0 +1,1 @@
+"""The scorer, its weights, the papers' engines and training."""

@@ -1,0 +1,1 @@
+"""Turning a chat message into the text that a model reads."""

@@ -1,0 +1,1 @@
+"""Building the weights. Needs the `papers` extra."""
