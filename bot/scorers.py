@@ -10,5 +10,5 @@ from models.scorer import FastScorer
 def open_pool(
     settings: Settings, engines: Sequence[str] | None = None, *, live: bool = False
 ) -> ScoringPool:
-    """Load the scorer. `engines` are SIGNAL=NAME choices; `live` refuses those that are too slow."""
+    """Load the scorer. `engines` are SIGNAL=NAME choices; `live` refuses slow ones."""
     return ScoringPool(FastScorer(settings.scorer.model), settings.scorer.workers)

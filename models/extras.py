@@ -16,5 +16,5 @@ def require_extra(extra: str, feature: str) -> None:
     """Raise the install command if an extra is missing."""
     if not has_extra(extra):
         raise SimmerError(
-            f'{feature} needs the `{extra}` extra: in Simmer\'s folder, run pip install ".[{extra}]"'
+            f'{feature} needs an extra: in Simmer\'s folder, run pip install ".[{extra}]"'
         )

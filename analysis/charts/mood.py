@@ -66,7 +66,7 @@ def mood_chart(report: MoodReport) -> Chart:
         time_axis(panels[-1])
         _draw_mix(bars, mix)
         levels = ", ".join(
-            f"{name} {getattr(report.mood, name):.1f} (usually {getattr(report.baseline, name):.1f})"
+            f"{name} {getattr(report.mood, name):.1f} (usual {getattr(report.baseline, name):.1f})"
             for name in _MEANINGS
         )
         shares = ", ".join(f"{emotion} {share:.0%}" for emotion, share in mix.items())

@@ -142,7 +142,7 @@ class Quarrels:
         return self._grow(incident, blow, drivers, level, threat=threat)
 
     def _spiral(self, blow: Blow, limits: Limits, window_start: float) -> list[Blow]:
-        """Return the author's earlier blows if their window has turned hostile in several places."""
+        """Return the author's earlier blows, if their window has turned hostile in two places."""
         if blow.tension < tuning.SPIRAL_TENSION:
             return []
         run = [

@@ -1,11 +1,13 @@
 """The entry point: registers the commands, and turns a mendable fault into one sentence."""
 
+from importlib import import_module
 from importlib.metadata import version
+from pkgutil import iter_modules
 from typing import Annotated
 
 import typer
 
-from bot.cli import analyze, train
+from bot.cli import commands
 from bot.cli.terminal import err, plain
 from models.errors import SimmerError
 
@@ -15,8 +17,12 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, which hold the token and members' text.
     pretty_exceptions_enable=False,
 )
-app.command()(analyze.analyze)
-app.add_typer(train.app, name="train")
+for _, name, _ in iter_modules(commands.__path__):
+    module = import_module(f"{commands.__name__}.{name}")
+    if hasattr(module, "app"):
+        app.add_typer(module.app, name=name)
+    else:
+        app.command()(getattr(module, name))
 
 
 def _show_version(asked: bool) -> None:
