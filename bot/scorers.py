@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from analysis.reports.timeline import Questions
 from analysis.scoring import ScoringPool
 from bot.settings import Settings
 from models.engines.choices import BUILT_IN, SHORT_NAMES
@@ -12,6 +13,8 @@ from models.errors import SimmerError
 from models.extras import require_extra
 from models.scorer import FastScorer
 from models.signals import Scorer
+
+LONGEST_EMOTION = 60
 
 
 def parse_choice(choice: str) -> tuple[str, str]:
@@ -54,6 +57,21 @@ def load_engine(settings: Settings, signal: str, name: str) -> Engine:
         models = settings.nli.models if name == "nli" else [name]
         return nli.NliEngine(settings.nli.about("anger"), models)
     return (classifier.EmotionEngine if signal == "emotion" else classifier.SentimentEngine)(name)
+
+
+def load_questions(settings: Settings, emotions: Sequence[str]) -> Questions:
+    """Load the NLI models to ask about any emotions."""
+    if not emotions:
+        return {}
+    if not all(0 < len(emotion.strip()) <= LONGEST_EMOTION for emotion in emotions):
+        raise SimmerError(
+            f"Give --ask an emotion such as jealousy, in {LONGEST_EMOTION} characters at most."
+        )
+    require_extra("papers", "--ask")
+    from models.engines.nli import NliEngine  # noqa: PLC0415 (needs the extra)
+
+    nli = settings.nli
+    return {e: NliEngine(nli.about(e), nli.models).predict for e in map(str.strip, emotions)}
 
 
 def build_scorer(settings: Settings, chosen: Mapping[str, str]) -> Scorer:

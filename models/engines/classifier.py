@@ -75,7 +75,7 @@ class Classifier:
             for batch in _batches(lengths, BATCH_TOKENS if self._pads else 0):
                 chosen = {key: [rows[n] for n in batch] for key, rows in encoded.items()}
                 inputs = self._tokenizer.pad(chosen, self._pads, return_tensors="pt")
-                logits[batch] = self._model(**inputs).logits
+                logits[batch] = self._model(**inputs).logits.float()
             return (logits.sigmoid() if self._independent else logits.softmax(1)).double().numpy()
 
 

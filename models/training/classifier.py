@@ -13,12 +13,14 @@ from rich.progress import track
 from transformers import AutoModelForSequenceClassification, get_linear_schedule_with_warmup
 
 from models.engines.loading import load_tokenizer, loading, located
+from models.errors import SimmerError
 
 log = logging.getLogger(__name__)
 
 SEED = 42
 BATCH = 32
 WARM_UP = 0.06
+USUAL_EPOCHS, MOST_USUAL_EPOCHS, FEWEST_STEPS = 4, 30, 200
 
 Labelled = Sequence[tuple[str, str]]
 """Texts, each with its label."""
@@ -62,8 +64,19 @@ class _Batches:
         return right / len(self._ids)
 
 
+def hold_out(rows: Labelled) -> tuple[Labelled, Labelled]:
+    """Split into training and dev rows: a tenth for dev, but never the last of a label."""
+    shuffled = random.Random(SEED).sample(list(rows), len(rows))
+    lasts = set({label: n for n, (_, label) in enumerate(shuffled)}.values())
+    spare = [n for n in range(len(rows)) if n not in lasts]
+    held = set(spare[: max(1, len(rows) // 10)])
+    if not held:
+        raise SimmerError("Every row has a label of its own: check the column that --label names.")
+    return [r for n, r in enumerate(shuffled) if n not in held], [shuffled[n] for n in sorted(held)]
+
+
 def fine_tune(
-    encoder: str, train: Labelled, dev: Labelled, out: Path, epochs: int, rate: float
+    encoder: str, train: Labelled, dev: Labelled, out: Path, epochs: int | None, rate: float
 ) -> Best:
     """Train, and leave in `out` the epoch that is most accurate on `dev`."""
     torch.manual_seed(SEED)
@@ -81,7 +94,9 @@ def fine_tune(
     tokenizer = load_tokenizer(encoder, model.config)
     lessons, checks = _Batches(train, tokenizer, index), _Batches(dev, tokenizer, index)
     optimizer = torch.optim.AdamW(model.parameters(), rate, fused=True)
-    steps = epochs * -(-len(train) // BATCH)
+    batches = -(-len(train) // BATCH)
+    epochs = epochs or min(max(USUAL_EPOCHS, FEWEST_STEPS // batches), MOST_USUAL_EPOCHS)
+    steps = epochs * batches
     pace = get_linear_schedule_with_warmup(optimizer, int(steps * WARM_UP), steps)
     rng, best, console = random.Random(SEED), Best(0, -1), Console(stderr=True)
     for epoch in range(1, epochs + 1):

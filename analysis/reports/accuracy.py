@@ -1,0 +1,90 @@
+"""How well an engine names the labels of labelled texts, whatever its own labels are."""
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from models.engines.labels import counterpart
+from models.errors import SimmerError
+
+Shares = Mapping[str, float]
+Predictor = Callable[[Sequence[str]], Sequence[Shares | None]]
+"""Gives each text's labels with their probabilities, or None if it cannot judge the text."""
+
+CHUNK = 512
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    """One engine's result."""
+
+    engine: str
+    accuracy: float
+    macro_f1: float
+    texts_per_second: float
+    unscored: int
+    """Texts that it did not judge, which count as wrong."""
+    mapping: Mapping[str, str | None]
+    """Each of its labels, with the file's label that it counts as. None is never chosen."""
+    unreachable: list[str]
+    """The file's labels that it cannot give."""
+
+
+def macro_f1(truth: Sequence[str], guesses: Sequence[str | None]) -> float:
+    """Average the F1 of each label that is ever true."""
+    true, guessed = Counter(truth), Counter(guesses)
+    right = Counter(label for label, guess in zip(truth, guesses, strict=True) if label == guess)
+    return sum(2 * right[label] / (true[label] + guessed[label]) for label in true) / len(true)
+
+
+def _guess(shares: Shares, mapping: Mapping[str, str | None]) -> str | None:
+    totals: dict[str, float] = defaultdict(float)
+    for label, share in shares.items():
+        if target := mapping[label]:
+            totals[target] += share
+    return max(totals, key=totals.__getitem__, default=None)
+
+
+def _mapping(
+    engine: str, own: Collection[str], targets: Collection[str], renames: Mapping[str, str]
+) -> dict[str, str | None]:
+    mapping = {label: counterpart(renames.get(label.lower(), label), targets) for label in own}
+    if not any(mapping.values()):
+        raise SimmerError(
+            f"{engine} gives {', '.join(list(own)[:8])}, and the file has "
+            f"{', '.join(sorted(targets)[:8])}. Say which is which with --map FROM=TO."
+        )
+    return mapping
+
+
+def measure_accuracy(
+    engine: str,
+    predict: Predictor,
+    rows: Sequence[tuple[str, str]],
+    renames: Mapping[str, str] | None = None,
+    advance: Callable[[int], object] = int,
+) -> Accuracy:
+    """Time and mark an engine. `renames` changes labels, the file's or its own, before mapping."""
+    renames = renames or {}
+    truth = [renames.get(label, label) for _, label in rows]
+    targets, seconds = set(truth), 0.0
+    mapping: dict[str, str | None] = {}
+    guesses: list[str | None] = []
+    for start in range(0, len(rows), CHUNK):
+        began = time.perf_counter()
+        results = predict([text for text, _ in rows[start : start + CHUNK]])
+        seconds += time.perf_counter() - began
+        if not mapping and (own := next(filter(None, results), None)):
+            mapping = _mapping(engine, own, targets, renames)
+        guesses += [_guess(shares, mapping) if shares else None for shares in results]
+        advance(len(results))
+    return Accuracy(
+        engine=engine,
+        accuracy=sum(a == b for a, b in zip(truth, guesses, strict=True)) / len(rows),
+        macro_f1=macro_f1(truth, guesses),
+        texts_per_second=len(rows) / seconds,
+        unscored=guesses.count(None),
+        mapping=mapping,
+        unreachable=sorted(targets - set(mapping.values())),
+    )
