@@ -11,10 +11,19 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import IO, Any
 
-from analysis.files.opening import LONGEST_LINE, extension, fault, open_file, text_lines
+from analysis.files.opening import (
+    LONGEST_LINE,
+    extension,
+    fault,
+    open_file,
+    shown_name,
+    text_lines,
+    unpacked,
+)
 from models.errors import SimmerError
 
 DELIMITERS = ",;\t|"
+JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
 MOST_TITLE_LINES = 50
 
 _NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
@@ -65,24 +74,23 @@ def column_name(heading: str) -> str:
 
 def read_rows(path: Path, required: Sequence[str]) -> Iterator[Row]:
     """Yield the rows of a file that must have some columns, given by their normalised names."""
-    with open_file(path) as file:
-        yield from rows_in(file, str(path), required)
+    with open_file(path) as file, unpacked(file, str(path)) as content:
+        yield from rows_in(content, shown_name(path), required)
 
 
-def rows_in(
-    file: IO[bytes], name: str, required: Sequence[str], in_csv: Sequence[str] | None = None
-) -> Iterator[Row]:
-    """Yield the rows of an open file. `in_csv` replaces `required` if the file is CSV."""
-    lines = text_lines(file, name)
+def is_json(name: str, start: str) -> bool:
+    """Tell JSON from CSV by a file's name and first characters."""
+    return start.lstrip().startswith("{") or extension(name) in JSON_EXTENSIONS
+
+
+def rows_in(content: IO[bytes], name: str, required: Sequence[str]) -> Iterator[Row]:
+    """Yield the rows of an open file."""
+    lines = text_lines(content, name)
     for start, first in enumerate(lines, 1):
-        if not first.strip():
-            continue
-        rest = chain([first], lines)
-        if first.lstrip()[0] == "{" or extension(name) in (".json", ".jsonl", ".ndjson"):
-            yield from _json_rows(rest, start, name, required)
-        else:
-            yield from _csv_rows(rest, start, name, in_csv or required)
-        return
+        if first.strip():
+            read = _json_rows if is_json(name, first) else _csv_rows
+            yield from read(chain([first], lines), start, name, required)
+            return
 
 
 def _listed(columns: Sequence[str]) -> str:

@@ -1,0 +1,1 @@
+"""What Simmer would have made of a recorded log."""
