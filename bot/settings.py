@@ -126,7 +126,9 @@ class NliSettings(Section):
         NLI_MODELS, min_length=1
     )
     templates: Sentences = TEMPLATES
-    hypotheses: Annotated[dict[str, Sentences], BeforeValidator(_normalised)] = {}
+    hypotheses: Annotated[dict[str, Sentences], BeforeValidator(_normalised)] = {
+        "anger": ANGER_HYPOTHESES
+    }
 
     @field_validator("templates")
     @classmethod

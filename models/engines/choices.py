@@ -28,6 +28,10 @@ SHORT_NAMES: Mapping[str, tuple[str, ...]] = {
 """The signals that an engine can replace, each with its engines' short names."""
 
 # These rise in strength, so that their mean entailment is a level.
-ANGER_HYPOTHESES = ("I am annoyed.", "I am angry.", "I am furious.")
+ANGER_HYPOTHESES = (
+    "This text expresses anger.",
+    "The writer is lashing out in anger.",
+    "This text contains angry insults.",
+)
 PLACEHOLDER = "{emotion}"
 TEMPLATES = ("I feel {emotion}.", "This text expresses {emotion}.", "The writer feels {emotion}.")

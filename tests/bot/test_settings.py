@@ -29,7 +29,7 @@ def test_the_example_shows_the_defaults():
 def test_the_examples_comments_are_settings_too(load):
     settings = load(re.sub(r"^# (\w+ = )", r"\1", EXAMPLE.read_text("utf-8"), flags=re.MULTILINE))
     assert settings.engines.anger == "nli"
-    assert settings.nli.hypotheses["anger"] == ANGER_HYPOTHESES
+    assert "I am jealous." in settings.nli.about("jealousy")
 
 
 def test_the_file_here_comes_before_the_settings_folders():
