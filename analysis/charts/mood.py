@@ -32,16 +32,24 @@ def _points(windows: list[Window]) -> list[tuple[datetime, Mood]]:
     ]
 
 
-def _draw_mix(axes: Axes, shares: dict[str, float]) -> None:
-    colours = [EMOTION_COLOURS.get(emotion, MUTED) for emotion in shares]
-    bars = axes.barh(
-        [label(emotion, 14) for emotion in shares], list(shares.values()), color=colours
-    )
-    axes.bar_label(bars, [f"{share:.0%}" for share in shares.values()], padding=4)
-    axes.set(title="Emotions", xticks=[], xlim=(0, max(shares.values()) * 1.18))
+def share_bars(
+    axes: Axes, names: list[str], shares: list[float], colours: list[str], notes: list[str]
+) -> None:
+    """Draw a bar for each name, with a note at its end in place of a scale."""
+    bars = axes.barh(range(len(names)), shares, color=colours)
+    axes.bar_label(bars, notes, padding=4)
+    axes.set_yticks(range(len(names)), names)
+    axes.set(xticks=[], xlim=(0, max(0.01, *shares) * 1.35))
     axes.invert_yaxis()
     axes.grid(False)
     axes.spines["bottom"].set_visible(False)
+
+
+def _draw_mix(axes: Axes, shares: dict[str, float]) -> None:
+    names = [label(emotion, 14) for emotion in shares]
+    colours = [EMOTION_COLOURS.get(emotion, MUTED) for emotion in shares]
+    share_bars(axes, names, [*shares.values()], colours, [f"{s:.0%}" for s in shares.values()])
+    axes.set_title("Emotions")
 
 
 def mood_chart(report: MoodReport) -> Chart:

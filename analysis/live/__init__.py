@@ -1,0 +1,1 @@
+"""Messages as they arrive: queued, scored, judged and saved."""

@@ -1,0 +1,18 @@
+"""`simmer run`: the bot."""
+
+from bot.cli.options import Config
+
+
+def run(config: Config = None) -> None:
+    """Run the bot. It needs only DISCORD_TOKEN in the environment."""
+    import asyncio
+
+    from bot.discord.client import Simmer
+    from bot.discord.launch import find_token, serve, start_logging
+    from bot.scorers import open_pool
+    from bot.settings import load_settings
+
+    settings, token = load_settings(config), find_token()
+    start_logging()
+    with open_pool(settings, live=True) as pool:
+        asyncio.run(serve(Simmer(settings, pool), token))

@@ -1,0 +1,1 @@
+"""The Discord bot: it translates events, checks who may do what, and renders results."""

@@ -1,0 +1,1 @@
+"""Alert cards: what they show, how they are delivered, and their buttons."""
