@@ -33,6 +33,8 @@ _STYLE = {
     "text.color": INK,
     "text.parse_math": False,  # a member's "$" is a dollar sign
     "figure.facecolor": PAPER,
+    "figure.constrained_layout.h_pad": 0.09,  # Discord rounds an image's corners
+    "figure.constrained_layout.w_pad": 0.12,
     "axes.titlelocation": "left",
     "axes.titlesize": 14,
     "axes.titleweight": "bold",

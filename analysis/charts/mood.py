@@ -1,6 +1,6 @@
 """The chart of a mood report: valence, arousal and dominance against the baseline, and emotions."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
@@ -12,14 +12,20 @@ from analysis.reports.mood import MoodReport
 
 MOST_POINTS = 48
 MOST_EMOTIONS = 5
+SHORTEST_SPAN = timedelta(seconds=10)
 _MEANINGS = {"valence": "pleasantness", "arousal": "energy", "dominance": "sense of control"}
 
 
 def time_axis(axes: Axes) -> None:
     """Label an axis of datetimes sparsely enough for a phone."""
-    locator = AutoDateLocator(minticks=2, maxticks=6)
+    locator = AutoDateLocator(minticks=2, maxticks=5)
     axes.xaxis.set_major_locator(locator)
-    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
+    # By year, month, day, hour, minute and second. A bare day of the month would look like an hour.
+    formats = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%H:%M:%S"]
+    rounder = ["%Y", "%b", "%d %b", "%d %b", "%H:%M", "%H:%M:%S"]
+    axes.xaxis.set_major_formatter(
+        ConciseDateFormatter(locator, formats=formats, zero_formats=rounder, show_offset=False)
+    )
     axes.set_xlabel("time (UTC)")
 
 
@@ -71,6 +77,8 @@ def mood_chart(report: MoodReport) -> Chart:
             if axes is not panels[-1]:
                 axes.sharex(panels[-1])
                 axes.tick_params(labelbottom=False)
+        if max(times) - min(times) < SHORTEST_SPAN:
+            panels[-1].set_xlim(min(times) - SHORTEST_SPAN, max(times) + SHORTEST_SPAN)
         time_axis(panels[-1])
         _draw_mix(bars, mix)
         levels = ", ".join(

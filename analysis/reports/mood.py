@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from analysis.drift import Drift, Window, WindowSize, average, measure, tension, windows
 from analysis.messages import Mood, Reading
 
 FEWEST_MESSAGES = 5
 FEWEST_WINDOWS = 6
+LONG_PERIOD = 60
 NOTABLE_VALENCE = 0.4
 NOTABLE_TENSION = 0.25
 
@@ -52,6 +53,10 @@ def too_little(count: int) -> str:
     )
 
 
+def _measure(steps: list[Window], baseline: Mood) -> Drift:
+    return measure([w.mood for w in steps], [w.emotion for w in steps], baseline)
+
+
 def mood_report(
     readings: Sequence[Reading], baseline: Mood | None, size: WindowSize
 ) -> MoodReport | None:
@@ -67,11 +72,17 @@ def mood_report(
     messages = max(1, min(size.messages, len(readings) // FEWEST_WINDOWS))
     steps = list(windows(readings, WindowSize(messages, size.seconds)))
     mix = Counter(reading.emotion for reading in readings).most_common()
+    drift = _measure(steps, baseline)
+    if len(readings) >= LONG_PERIOD and drift.trend in ("steady", "volatile"):
+        # Halves of a long period blur a change near its end, which its outer thirds show.
+        third = len(steps) // 3
+        ends = _measure(steps[:third] + steps[-third:], baseline).trend
+        drift = replace(drift, trend=ends) if ends in ("escalating", "easing") else drift
     return MoodReport(
         count=len(readings),
         windows=steps,
         mood=average(moods),
         baseline=baseline,
         emotions={emotion: count / len(readings) for emotion, count in mix},
-        drift=measure([w.mood for w in steps], [w.emotion for w in steps], baseline),
+        drift=drift,
     )

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-import aiosqlite
-
 from analysis.detection.incidents import Incident
-from analysis.store.database import Database
+from analysis.store.database import Database, Write
 
 Outcome = Literal["resolved", "dismissed"]
 
@@ -76,9 +74,9 @@ class Cases:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def write(self, connection: aiosqlite.Connection, incidents: Iterable[Incident]) -> None:
+    async def save(self, write: Write, incidents: Iterable[Incident]) -> None:
         """Store incidents as they now stand."""
-        await connection.executemany(
+        await write(
             "INSERT INTO cases (server, id, incident, channels, last_at) VALUES (?, ?, ?, ?, ?) "
             "ON CONFLICT DO UPDATE SET incident = excluded.incident, last_at = excluded.last_at, "
             "channels = excluded.channels, version = version + 1",
@@ -135,10 +133,11 @@ class Cases:
         return {message for (message,) in rows}
 
     async def cards(self, server: int) -> list[tuple[int, list[int], int, bool]]:
-        """Return each posted card's case, channels, own channel and whether it is restricted."""
+        """Return the case, channels, own channel and restriction of each card that can change."""
         rows = await self._database.query(
             "SELECT id, channels, card_channel, restricted FROM cases "
-            "WHERE server = ? AND card_message IS NOT NULL",
+            "WHERE server = ? AND card_message IS NOT NULL "
+            "AND (incident IS NOT NULL OR NOT restricted)",
             (server,),
         )
         return [(case, json.loads(ids), card, bool(hidden)) for case, ids, card, hidden in rows]

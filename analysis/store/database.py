@@ -3,7 +3,7 @@
 import asyncio
 import re
 import sqlite3
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, closing, contextmanager
 from pathlib import Path
 from typing import Any, Self, cast
@@ -19,6 +19,7 @@ BUSY_SECONDS = 2
 ROWS_A_STEP = 500
 
 Values = Sequence[Any] | Mapping[str, Any]
+Write = Callable[[str, Sequence[Values]], Awaitable[None]]
 
 _REMEDIES = {
     "not a database": "the key is wrong, or the file is not Simmer's; restore the right key",
@@ -117,17 +118,23 @@ class Database:
             yield cls(path, writer, reader)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[aiosqlite.Connection]:
-        """Write all or nothing."""
+    async def transaction(self) -> AsyncIterator[Write]:
+        """Give a function that runs a statement for each row. All is written, or nothing."""
         async with self._writing:
             with explained(self.path):
                 try:
-                    await self._writer.execute("BEGIN IMMEDIATE")
-                    yield self._writer
+                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
+                    yield self._write
                     await self._writer.commit()
                 except BaseException:
                     await self._writer.rollback()
                     raise
+
+    async def _write(self, sql: str, rows: Sequence[Values]) -> None:
+        if rows:
+            # Left to the garbage collector, the cursor would reset its statement from another
+            # thread, perhaps while the next batch is using it.
+            await (await self._writer.executemany(sql, rows)).close()
 
     async def run(self, sql: str, values: Values = ()) -> list[Any]:
         """Run one quick statement, and return its rows."""

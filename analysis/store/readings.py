@@ -5,12 +5,10 @@ from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
-import aiosqlite
-
 from analysis.detection import tuning
 from analysis.detection.blows import is_blow
 from analysis.messages import Mood, Reading
-from analysis.store.database import Database
+from analysis.store.database import Database, Write
 
 HOUR, DAY = 3600, 86400
 PAGE = 2000
@@ -78,15 +76,15 @@ class Readings:
         )
         return {(reading.server, reading.id): reading for reading in map(_reading, rows)}
 
-    async def write(self, connection: aiosqlite.Connection, readings: Sequence[Reading]) -> None:
+    async def save(self, write: Write, readings: Sequence[Reading]) -> None:
         """Store readings, each in place of any earlier version."""
-        await connection.executemany(
+        await write(
             f"REPLACE INTO readings ({_COLUMNS}, scorer) VALUES ({'?, ' * 18}?)",  # noqa: S608
             [(*_row(reading), self._scorer) for reading in readings],
         )
 
     async def add_to_hours(
-        self, connection: aiosqlite.Connection, changes: Iterable[tuple[Reading | None, Reading]]
+        self, write: Write, changes: Iterable[tuple[Reading | None, Reading]]
     ) -> None:
         """Count new messages, and edits that turned hostile, given as (before, after)."""
         messages: Counter[tuple[str, int, str]] = Counter()
@@ -96,7 +94,7 @@ class Readings:
             messages[key] += before is None
             was_hostile = before is not None and before.mood.hostility >= tuning.CUE
             hostile[key] += after.mood.hostility >= tuning.CUE and not was_hostile
-        await connection.executemany(
+        await write(
             "INSERT INTO hours VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
             "SET messages = messages + excluded.messages, hostile = hostile + excluded.hostile",
             [(*key, self._scorer, count, hostile[key]) for key, count in messages.items()],

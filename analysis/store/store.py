@@ -55,25 +55,24 @@ class Store:
 
     async def save(self, batch: Batch) -> None:
         """Write a batch whole or not at all."""
-        async with self.database.transaction() as connection:
-            await self.readings.write(connection, batch.readings)
-            await self.readings.add_to_hours(connection, batch.counted)
-            if batch.incidents:
-                await self.cases.write(connection, batch.incidents)
-            await connection.executemany(
+        async with self.database.transaction() as write:
+            await self.readings.save(write, batch.readings)
+            await self.readings.add_to_hours(write, batch.counted)
+            await self.cases.save(write, batch.incidents)
+            await write(
                 "REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [
                     (*key, self._scorer, batch.time, baseline.count, *baseline.mood)
                     for key, baseline in batch.baselines.items()
                 ],
             )
-            await connection.executemany(
+            await write(
                 "INSERT INTO channels VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET last_message = max(last_message, excluded.last_message), "
                 "last_at = max(last_at, excluded.last_at)",
                 batch.places,
             )
-            await connection.executemany(
+            await write(
                 "INSERT INTO days VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
                 "SET scored = scored + excluded.scored, unscored = unscored + excluded.unscored, "
                 "shed = shed + excluded.shed",

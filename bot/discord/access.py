@@ -138,10 +138,12 @@ def _covers(guild: discord.Guild, reader: _Rule, source: _Rule) -> bool:
     )
 
 
-def is_restricted(spot: Spot, alerts: GuildChannel) -> bool:
-    """Say whether a card in `alerts` must hide what happened in a channel."""
-    if spot.private or spot.home is None or is_public(alerts):
+def is_restricted(spot: Spot, alerts: GuildChannel, *, shown: bool = False) -> bool:
+    """Say whether a card in `alerts` must hide a channel. A deleted one stays as it was `shown`."""
+    if spot.private or is_public(alerts):
         return True
+    if spot.home is None:
+        return not shown
     readers = _Rule(alerts, _VIEW)
     return not all(
         _covers(alerts.guild, readers, _Rule(spot.home, flag)) for flag in (_VIEW, _HISTORY)

@@ -156,3 +156,7 @@ class Simmer(discord.AutoShardedClient):
     async def on_guild_role_update(self, _: object, after: discord.Role) -> None:
         """Review after a role's permissions may have changed."""
         await self._review(after.guild)
+
+    async def on_member_update(self, _: object, after: discord.Member) -> None:
+        """Review after Simmer's own roles have changed. It hears of no other member's."""
+        await self._review(after.guild)

@@ -1,22 +1,17 @@
-"""Acknowledges every command and click before any work, and turns a failure into a reply."""
+"""Acknowledges every command and click before any work, and routes it."""
 
-import logging
-from contextlib import suppress
+from typing import Any
 
 import discord
 from discord import app_commands
 
-from analysis.live.faults import log_fault
-from analysis.store.database import StoreError
 from bot.discord.alerts import buttons, slow_mode, time_out
 from bot.discord.asking import Ask
 from bot.discord.commands import analyze, incidents, manage, mood, privacy, pulse, scan, setup
 from bot.discord.components import Control, parse
-from models.errors import SimmerError
+from bot.discord.refusals import apologise
 
-log = logging.getLogger(__name__)
-
-_COMMANDS = (
+_COMMANDS: tuple[Any, ...] = (
     analyze.analyze, analyze.analyze_message, mood.mood, mood.mood_of_member, privacy.privacy,
     pulse.pulse, scan.scan, incidents.incidents, manage.group,
 )  # fmt: skip
@@ -26,26 +21,6 @@ _CONTROLS = {
     for control in vars(module).values()
     if isinstance(control, Control)
 }
-
-
-def _explain(error: BaseException) -> str:
-    if isinstance(error, SimmerError) and not isinstance(error, StoreError):
-        return str(error)
-    if isinstance(error, app_commands.TransformerError):
-        return "Simmer cannot see what you chose. If it is a channel, allow Simmer to view it."
-    if isinstance(error, discord.Forbidden):
-        return "Discord refused Simmer that: check its permissions with `/simmer status`."
-    if isinstance(error, discord.NotFound):
-        return "That no longer exists."
-    log_fault(log, "to answer a command", error)
-    return "That failed. Try again; if it goes on, Simmer's operator will find why in the log."
-
-
-async def _apologise(interaction: discord.Interaction, error: BaseException) -> None:
-    with suppress(discord.HTTPException):
-        await interaction.edit_original_response(
-            content=_explain(error), embed=None, attachments=[], view=None
-        )
 
 
 class Tree(app_commands.CommandTree[discord.Client]):
@@ -69,7 +44,7 @@ class Tree(app_commands.CommandTree[discord.Client]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         """Tell the caller what went wrong."""
-        await _apologise(interaction, getattr(error, "original", error))
+        await apologise(interaction, getattr(error, "original", error))
 
 
 async def route_click(interaction: discord.Interaction) -> None:
@@ -81,4 +56,4 @@ async def route_click(interaction: discord.Interaction) -> None:
     try:
         await control.handle(Ask.of(interaction), *numbers)
     except Exception as error:  # noqa: BLE001 (the clicker is told, whatever it was)
-        await _apologise(interaction, error)
+        await apologise(interaction, error)

@@ -4,7 +4,7 @@ import discord
 
 from analysis.messages import Message
 from analysis.store.servers import ServerSettings
-from bot.discord.access import Channel
+from bot.discord.access import Channel, Spot
 
 Chat = discord.TextChannel | discord.VoiceChannel | discord.StageChannel | discord.Thread
 
@@ -13,9 +13,10 @@ _SPEECH = (discord.MessageType.default, discord.MessageType.reply)
 
 def is_ignored(channel: Channel, settings: ServerSettings) -> bool:
     """Say whether a channel is left out: itself, or through its parent or category."""
-    home = (channel.parent if isinstance(channel, discord.Thread) else None) or channel
-    chain = {channel.id, home.id, None if isinstance(home, discord.Thread) else home.category_id}
-    return home.id == settings.alert_channel or not settings.ignored.isdisjoint(chain)
+    home = Spot.of(channel).home
+    if home is None or home.id == settings.alert_channel:
+        return True
+    return not settings.ignored.isdisjoint((channel.id, home.id, home.category_id))
 
 
 def is_speech(message: discord.Message, settings: ServerSettings) -> bool:

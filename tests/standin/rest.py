@@ -110,8 +110,11 @@ class Rest:
     def _application(self, _):
         return {
             **dict.fromkeys(("description", "verify_key"), ""),
-            "id": str(world.BOT), "name": "Simmer", "icon": None,
-            "bot_public": False, "bot_require_code_grant": False,
+            "id": str(world.BOT),
+            "name": "Simmer",
+            "icon": None,
+            "bot_public": False,
+            "bot_require_code_grant": False,
             "owner": world.user(world.OWNER),
         }
 

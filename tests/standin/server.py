@@ -148,8 +148,13 @@ class StandIn(Rest):
         token = f"interaction-{id_}"
         held = world.ADMINISTRATOR if author == world.OWNER else world.EVERYONE
         event = {
-            "id": str(id_), "application_id": str(world.BOT), "type": kind, "token": token,
-            "version": 1, "attachment_size_limit": 10 << 20, "guild_id": str(server.id),
+            "id": str(id_),
+            "application_id": str(world.BOT),
+            "type": kind,
+            "token": token,
+            "version": 1,
+            "attachment_size_limit": 10 << 20,
+            "guild_id": str(server.id),
             "channel": server.channels[server.general],
             "member": world.member(author) | {"permissions": str(held)},
             "data": data,

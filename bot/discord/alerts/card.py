@@ -21,7 +21,7 @@ _QUIET, _DONE = 0x9AA4AF, 0x009E73
 _STATES = {"cooling": "cooling", "closed": "quiet now"}
 _OUTCOMES = {"resolved": "resolved", "dismissed": "not a problem"}
 _PERSON = re.compile(r"^`([^`\n]+)` `(\d+)`", re.MULTILINE)
-_QUOTE = re.compile(r"```\n(.*)\n```.*?/(\d+)(?: \"(\d+)\")?\)", re.DOTALL)
+_QUOTE = re.compile(r'```\n([^`]*)\n```.*\[Jump\]\(\S+/(\d+)(?: "(\d+)")?\)')
 
 
 @dataclass(slots=True)
@@ -40,7 +40,7 @@ class Words:
         if card:
             words.names = {member: name for name, member in _PERSON.findall(card.content)}
             for value in _fields(card).values():
-                if found := _QUOTE.match(value):
+                if found := _QUOTE.fullmatch(value):
                     text, link, original = found.groups()
                     words.quotes[original or link], words.links[original or link] = text, link
         return words
@@ -72,10 +72,15 @@ def case_on(message: discord.Message) -> int | None:
     return None
 
 
+def channels_on(card: discord.Message | None) -> list[int]:
+    """Return the channels that a posted card shows."""
+    shown = _fields(card).get(WHERE, "") if card else ""
+    return [int(id_) for id_ in re.findall(r"<#(\d+)>", shown)]
+
+
 def case_from(card: discord.Message, server: int, case: int, now: float) -> Case:
     """Make up a case for a card that has outlived its own."""
-    channels = [int(id_) for id_ in re.findall(r"<#(\d+)>", _fields(card).get(WHERE, ""))]
-    return Case(server, case, None, channels, now, 1, 1, card.channel.id, card.id)
+    return Case(server, case, None, channels_on(card), now, 1, 1, card.channel.id, card.id)
 
 
 def people(incident: Incident) -> tuple[str, ...]:

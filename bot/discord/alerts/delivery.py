@@ -9,7 +9,7 @@ import discord
 from analysis.store.cases import Action, Case
 from analysis.store.readings import first_id
 from bot.discord.access import ALERT_NEEDS, is_restricted, lacking
-from bot.discord.alerts.card import Face, case_on, outlived_face, restricted_face
+from bot.discord.alerts.card import Face, case_on, channels_on, outlived_face, restricted_face
 from bot.discord.alerts.drawing import draw, posted_card
 from bot.discord.alerts.policy import LATE_SECONDS, has_flared, ping_reason
 from bot.discord.asking import attach
@@ -95,7 +95,8 @@ class Delivery:
     ) -> tuple[Face, list[discord.File | discord.Attachment], bool]:
         case = self._case
         spots = await self._bot.spots(self._guild, case.channels)
-        hidden = not spots or any(is_restricted(spot, channel) for spot in spots)
+        shown = channels_on(card)
+        hidden = not spots or any(is_restricted(s, channel, shown=s.id in shown) for s in spots)
         if not hidden and case.incident:
             face, chart = await draw(self._bot, case, case.incident, card)
             return face, [attach(chart, face.embed)] if chart else [], False

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 import aiohttp
@@ -116,11 +117,10 @@ class Outbox:
 
     async def _deliver_all(self, guild: discord.Guild, line: _Line) -> None:
         cases, failed, fault = self._bot.store.cases, set[int](), None
-        if line.review:
-            line.review = False
-            await self._review(guild)
         while True:
             line.due = False
+            if line.review:
+                await self._review(guild, line)
             due, now = await cases.due(guild.id), self._bot.now()
             line.sent = {case: at for case, at in line.sent.items() if now - at < EDIT_SECONDS}
             ready = next((c for c in due if c not in line.sent and c not in failed), None)
@@ -143,19 +143,25 @@ class Outbox:
         if fault:
             raise fault
 
-    async def _review(self, guild: discord.Guild) -> None:
+    async def _review(self, guild: discord.Guild, line: _Line) -> None:
+        line.review = False
+        try:
+            await self._touch_outdated(guild)
+        except Exception:
+            line.review = True
+            raise
+
+    async def _touch_outdated(self, guild: discord.Guild) -> None:
         """Make due each card that shows more or less than permissions now allow."""
         cards = await self._bot.store.cases.cards(guild.id)
         ids = {channel for _, channels, _, _ in cards for channel in channels}
         spots = {spot.id: spot for spot in await self._bot.spots(guild, ids)}
-        verdicts: dict[tuple[int, int], bool] = {}
+        verdict = cache(is_restricted)
         for case, channels, card_channel, restricted in cards:
-            if alerts := guild.get_channel(card_channel):
-                for id_ in channels:
-                    if (id_, alerts.id) not in verdicts:
-                        verdicts[id_, alerts.id] = is_restricted(spots[id_], alerts)
-                if channels and any(verdicts[id_, alerts.id] for id_ in channels) != restricted:
-                    await self._bot.store.cases.touch(guild.id, case)
+            if (alerts := guild.get_channel(card_channel)) and restricted != any(
+                verdict(spots[id_], alerts, shown=not restricted) for id_ in channels
+            ):
+                await self._bot.store.cases.touch(guild.id, case)
 
     async def restrict_old_cards(self, channel: discord.TextChannel) -> None:
         """Take up the cards that have outlived their cases, in a channel that has been opened."""

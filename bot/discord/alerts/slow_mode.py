@@ -1,7 +1,7 @@
 """The Slow mode button. Discord's slow mode never ends by itself, so Simmer ends it."""
 
 import logging
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 import discord
 
@@ -34,6 +34,10 @@ def _refusal(member: discord.Member, chat: Chat) -> str | None:
     if isinstance(chat, discord.TextChannel) and chat.is_news():
         return f"{chat.mention} is an announcement channel, which has no slow mode."
     return None
+
+
+def _delay(chat: Chat) -> int:
+    return cast(int, chat.slowmode_delay)
 
 
 async def _set(chat: Chat, seconds: int, reason: str) -> None:
@@ -82,7 +86,7 @@ async def apply(ask: Ask, case_id: int, channel: int, delay: int, lasts: int) ->
             raise SimmerError("That channel has no slow mode.")
         if refusal := _refusal(ask.member, chat):
             raise SimmerError(refusal)
-        current, before = chat.slowmode_delay, servers.slow_modes.get(channel)
+        current, before = _delay(chat), servers.slow_modes.get(channel)
         earlier = before.earlier if before and before.applied == current else current
         if earlier >= delay:
             raise SimmerError(f"{chat.mention} is already slower than that, or as slow.")
@@ -109,7 +113,7 @@ async def end_due(bot: "Simmer") -> None:
                 continue
             try:
                 chat = await bot.fetch_channel(slow.channel)
-                if isinstance(chat, Chat) and chat.slowmode_delay == slow.applied:
+                if isinstance(chat, Chat) and _delay(chat) == slow.applied:
                     await _set(chat, slow.earlier, "Simmer: the slow mode's time is up")
             except discord.NotFound:
                 pass

@@ -6,6 +6,7 @@ from discord import app_commands
 from analysis.charts.timeline import timeline_chart
 from analysis.reports import timeline
 from bot.discord.asking import COLOUR, Ask
+from bot.discord.refusals import may_refuse
 from bot.discord.text import code, fitted
 from models.errors import SimmerError
 from models.signals import VAD, Signals
@@ -54,6 +55,7 @@ async def _analyze(ask: Ask, text: str) -> None:
 
 @app_commands.command()
 @app_commands.describe(text="What to read. It is not stored")
+@may_refuse
 async def analyze(
     interaction: discord.Interaction, text: app_commands.Range[str, 1, LONGEST_TEXT]
 ) -> None:
@@ -62,6 +64,7 @@ async def analyze(
 
 
 @app_commands.context_menu(name="Analyze tone")
+@may_refuse
 async def analyze_message(interaction: discord.Interaction, message: discord.Message) -> None:
     """Read a message's tone."""
     await _analyze(Ask.of(interaction), message.content)

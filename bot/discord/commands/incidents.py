@@ -8,6 +8,7 @@ from bot.discord.alerts.card import buttons
 from bot.discord.alerts.drawing import draw
 from bot.discord.asking import Ask
 from bot.discord.components import control, panel
+from bot.discord.refusals import may_refuse
 from bot.discord.text import jump
 
 MOST_THREADS_ASKED = 10
@@ -53,6 +54,7 @@ async def page(ask: Ask, member: int, index: int) -> None:
 
 @app_commands.command()
 @app_commands.describe(member="Only incidents that this member was part of")
+@may_refuse
 async def incidents(interaction: discord.Interaction, member: discord.User | None = None) -> None:
     """Page through open and recent incidents (for moderators)."""
     await page.handle(Ask.of(interaction), member.id if member else 0, 0)

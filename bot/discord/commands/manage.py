@@ -12,6 +12,7 @@ from bot.discord.commands.periods import WEEK, within_retention
 from bot.discord.commands.setup import set_up
 from bot.discord.commands.status import show_status
 from bot.discord.components import control, panel
+from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat, is_ignored
 from bot.discord.text import counted, duration, fitted
 from models.errors import SimmerError
@@ -38,6 +39,7 @@ def _manager(interaction: discord.Interaction) -> Ask:
     channel="A channel that only moderators can read",
     ping_role="Who is pinged for a threat, or an unclaimed incident that keeps rising",
 )
+@may_refuse
 async def setup(
     interaction: discord.Interaction,
     channel: discord.TextChannel,
@@ -48,6 +50,7 @@ async def setup(
 
 
 @group.command()
+@may_refuse
 async def status(interaction: discord.Interaction) -> None:
     """Show what is watched, what is not and why, and how alerts are doing."""
     await show_status(_manager(interaction))
@@ -74,6 +77,7 @@ async def set_level(ask: Ask, channel: int, number: int) -> None:
     level="High alerts sooner and more often. Leave it out to preview each level",
     channel="Only this channel and its threads",
 )
+@may_refuse
 async def sensitivity(
     interaction: discord.Interaction,
     level: Literal["low", "normal", "high"] | None = None,
@@ -119,6 +123,7 @@ def _chosen(channel: Ignorable | None, role: discord.Role | None) -> dict[int, s
 
 @group.command()
 @app_commands.describe(channel="A channel or category, with all in it", role="All who have a role")
+@may_refuse
 async def ignore(
     interaction: discord.Interaction,
     channel: Ignorable | None = None,
@@ -132,6 +137,7 @@ async def ignore(
 
 @group.command()
 @app_commands.describe(channel="An ignored channel or category", role="An ignored role")
+@may_refuse
 async def unignore(
     interaction: discord.Interaction,
     channel: Ignorable | None = None,
@@ -184,6 +190,7 @@ async def history_off(ask: Ask) -> None:
     add_moderator_role="Let a role use the cards and the moderators' commands",
     remove_moderator_role="Take that back",
 )
+@may_refuse
 async def settings(
     interaction: discord.Interaction,
     history: bool | None = None,

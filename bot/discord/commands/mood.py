@@ -7,6 +7,7 @@ from analysis.charts.mood import mood_chart
 from analysis.reports.stored import MOST_MESSAGES, stored_mood
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.commands.periods import PERIODS, WEEK, within_retention
+from bot.discord.refusals import may_refuse
 from bot.discord.text import code
 from models.errors import SimmerError
 
@@ -49,6 +50,7 @@ async def _report(ask: Ask, member: discord.abc.User, period: int) -> None:
     period="How far back. A week by default",
 )
 @app_commands.choices(period=PERIODS)
+@may_refuse
 async def mood(
     interaction: discord.Interaction, member: discord.User | None = None, period: int = WEEK
 ) -> None:
@@ -57,6 +59,7 @@ async def mood(
 
 
 @app_commands.context_menu(name="Mood report")
+@may_refuse
 async def mood_of_member(interaction: discord.Interaction, member: discord.User) -> None:
     """Report on a member's last week."""
     await _report(Ask.of(interaction), member, WEEK)

@@ -9,6 +9,7 @@ from analysis.detection.tuning import HORIZON
 from analysis.reports.export import export_member
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.components import control, panel
+from bot.discord.refusals import may_refuse
 from bot.discord.text import code, counted, duration
 from models.errors import SimmerError
 
@@ -108,6 +109,7 @@ async def opt_in(ask: Ask) -> None:
 
 
 @app_commands.command()
+@may_refuse
 async def privacy(interaction: discord.Interaction) -> None:
     """See what Simmer keeps about you, and export it, erase it or opt out."""
     await _show(Ask.of(interaction))

@@ -8,6 +8,7 @@ from analysis.reports.stored import stored_pulse
 from analysis.store.readings import DAY, HOUR
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.commands.periods import PERIODS, WEEK, within_retention
+from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat
 from bot.discord.text import when
 
@@ -18,6 +19,7 @@ from bot.discord.text import when
     period="How far back. A week by default",
 )
 @app_commands.choices(period=PERIODS[1:])
+@may_refuse
 async def pulse(
     interaction: discord.Interaction,
     channel: Chat | discord.ForumChannel | None = None,

@@ -14,6 +14,7 @@ from analysis.replay import incidents_in
 from bot.discord.access import lacking
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.intake import read_history
+from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat, as_message, is_ignored, is_speech
 from bot.discord.text import block, code, counted, jump, when
 from models.errors import SimmerError
@@ -50,6 +51,7 @@ def _describe(embed: discord.Embed, incident: Incident, said: dict[str, discord.
     channel="Which channel. This one by default",
     messages=f"How many of its latest messages. {USUAL_MESSAGES} by default",
 )
+@may_refuse
 async def scan(
     interaction: discord.Interaction,
     channel: Chat | None = None,
