@@ -11,7 +11,7 @@ from analysis.charts.canvas import GRID, INK, MUTED, RED, Chart, figure, finish,
 from analysis.charts.mood import time_axis
 from analysis.history.heat import STEPS, Heat
 
-WIDTH_INCHES = 10.0
+WIDTH_INCHES = 8.5
 LOWEST_TOP = 3.0
 """The scale reaches at least this heat, or a single rude remark would look like a war."""
 FILL = 0.78
@@ -44,12 +44,12 @@ def heat_chart(rows: Sequence[HeatRow], heat: Heat, top: float) -> Chart:
                 marks.append(((edges[step] + edges[step + 1]) / 2, tops[step] + 0.12))
         if marks:
             axes.scatter(*zip(*marks, strict=True), s=55, marker="v", color=INK, clip_on=False)
-        axes.set_yticks([floor + 0.15 for floor in floors], [label(row.name, 22) for row in rows])
+        axes.set_yticks([floor + 0.15 for floor in floors], [label(row.name, 18) for row in rows])
         axes.tick_params(axis="y", length=0, labelcolor=INK)
         axes.yaxis.grid(False)
         axes.spines[["left", "bottom"]].set_visible(False)
         axes.set(xlim=(edges[0], edges[-1]), ylim=(-0.05, len(rows)), title="Heat")
-        key = f"▼ an incident opens   |   a full row is heat {top:.0f}"
+        key = f"▼ an incident opens; each row runs from 0 to {top:.0f}"
         axes.set_title(key, loc="right", color=MUTED, weight="normal", size=12)
         time_axis(axes)
         described = (

@@ -14,7 +14,7 @@ from models.errors import SimmerError
 LONGEST_LINE = 2_000_000
 STDIN = Path("-")
 
-_UNDECODED = re.compile("[\x00\udc80-\udcff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 def extension(name: str) -> str:

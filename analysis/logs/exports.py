@@ -11,9 +11,9 @@ from analysis.files.tables import Row, rows_in
 from analysis.logs.entries import Channel, Entry, LogFile, identifier, message_text, storable
 
 CSV_COLUMNS = ("author", "date", "content")
-SPEECH = ("Default", "Reply", "0", "19")
+SPEECH = ("default", "reply", "0", "19")
 """The exporter writes a type's number where its version has no name for it."""
-REPLIES = ("Reply", "19")
+REPLIES = ("reply", "19")
 
 _FILE_NAME = re.compile(r"(?:.* - )?(?P<name>.+?) ?\[(?P<id>\d{15,})\].*")
 _PART = re.compile(r" \[part \d+( of \d+)?\]| \((after |before )?\d{4}-\d\d-\d\d[^)]*\)")
@@ -70,10 +70,12 @@ def _mentions(row: Row, text: str) -> tuple[str | None, str | None]:
 
 def _message(row: Row, file: LogFile, channel: str) -> Entry | None:
     author = _record(row.values.get("author"), row.file, row.line, "the message's `author`")
-    kind = row.text("type") or "Default"
+    kind = row.text("type").strip().lower() or "default"
     if kind not in SPEECH or author.values.get("isBot") is True:
         file.left_out["from bots" if kind in SPEECH else "from the system"] += 1
         return None
+    if "content" not in row.values:
+        raise row.error("the message has no `content`; export the channel again.")
     stamp, text = file.calendar.read(row, "timestamp"), message_text(row, "content")
     reply_to = None
     if kind in REPLIES and (reference := row.values.get("reference")):

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 from typer import Option
 
+from bot.cli.saving import writing
 from bot.cli.terminal import err, out, plain, progress
 from models.errors import SimmerError
 
@@ -39,17 +39,17 @@ def print_lines(log: "ChatLog", lines: "list[Line]", opener: str | None = None) 
     from analysis.history.cases import moment
 
     names = Column(style="bold", max_width=20, no_wrap=True)
-    table = Table.grid(Column(style="dim"), names, Column(overflow="fold"), padding=(0, 2))
+    marks, times = Column(style="bold red", no_wrap=True), Column(style="dim", no_wrap=True)
+    table = Table.grid(marks, times, names, Column(overflow="fold"), padding=(0, 2))
     several = len({line.channel for line in lines}) > 1
     for line in lines:
         text = " → ".join([line.text, *line.edits])
         said = plain(text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…")
         if several:
             said = Text.assemble(plain(f"{log.channels[line.channel].label} ", "dim"), said)
-        if line.key == opener:
-            said.append(" <- alert", "bold red")
-        table.add_row(moment(line.time, "%H:%M"), plain(log.name(line.author)), said)
-    out.print(Padding.indent(table, 2))
+        mark = "alert" if line.key == opener else ""
+        table.add_row(mark, moment(line.time, "%H:%M"), plain(log.name(line.author)), said)
+    out.print(table)
 
 
 def print_case(case: "Case") -> None:
@@ -90,11 +90,10 @@ def write_report(path: Path, review: "Review", chosen: "Sensitivity") -> None:
 
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with err.status("Writing the report"), draft.open("w", -1, "utf-8", "replace") as page:
-            page.writelines(report_page(Overview(review, chosen)))
-        draft.replace(path)
-    except OSError as error:
-        raise SimmerError(f"Cannot write {path} ({error.strerror}): choose another.") from error
+        with writing(path, "--report"), err.status("Writing the report"):
+            with draft.open("w", encoding="utf-8", errors="replace") as page:
+                page.writelines(report_page(Overview(review, chosen)))
+            draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
     note(f"The report is in {path}. It holds members' messages.")

@@ -52,5 +52,7 @@ def web(
     _check_free(port)
     options = _STREAMLIT | {"server.port": port, "server.headless": not browser}
     flags = [f"--{name}={value}" for name, value in options.items()]
+    # A site that points its own name at this address must not be served as if it were local.
+    flags += [f"--server.allowedHosts={host}" for host in (ADDRESS, "localhost")]
     script = str(files("bot.web") / "page.py")
     main(["run", script, *flags, "--", *([str(config)] if config else [])], "streamlit")
