@@ -69,4 +69,4 @@ def engine_predictor(engine: Engine, signal: str) -> Predictor:
 
 def fast_predictor(pool: ScoringPool, signal: str) -> Predictor:
     """Return the labels that a scorer gives."""
-    return lambda texts: [s and _shares(signal, s.as_dict()) for s in pool.score(texts)]
+    return lambda texts: [_shares(signal, s.as_dict()) if s else None for s in pool.score(texts)]

@@ -107,7 +107,7 @@ class ScorerSettings(Section):
     """The `[scorer]` table."""
 
     model: Source | None = None
-    workers: int | None = Field(None, ge=1, le=64)
+    workers: int | None = Field(default=None, ge=1, le=64)
 
 
 class EngineSettings(Section):
@@ -123,7 +123,7 @@ class NliSettings(Section):
     """The `[nli]` table."""
 
     models: Annotated[tuple[Source, ...], BeforeValidator(_listed)] = Field(
-        NLI_MODELS, min_length=1
+        default=NLI_MODELS, min_length=1
     )
     templates: Sentences = TEMPLATES
     hypotheses: Annotated[dict[str, Sentences], BeforeValidator(_normalised)] = {
@@ -146,8 +146,8 @@ class NliSettings(Section):
 class WindowSettings(Section):
     """The `[window]` table."""
 
-    messages: int = Field(WindowSize().messages, ge=2, le=100)
-    minutes: float = Field(WindowSize().seconds / 60, ge=1, le=360)
+    messages: int = Field(default=WindowSize().messages, ge=2, le=100)
+    minutes: float = Field(default=WindowSize().seconds / 60, ge=1, le=360)
 
     @property
     def size(self) -> WindowSize:
@@ -159,7 +159,7 @@ class StorageSettings(Section):
     """The `[storage]` table."""
 
     folder: Annotated[Path, BeforeValidator(_path)] = Field(default_factory=_data_folder)
-    retention_days: int = Field(30, ge=1, le=365)
+    retention_days: int = Field(default=30, ge=1, le=365)
 
 
 class Settings(Section):
@@ -193,6 +193,8 @@ def _problem(keys: list[str], error: ErrorDetails) -> str:
     key = ".".join(keys)
     if error["type"] in ("model_type", "dict_type"):
         return f"`{key}` is a table; write [{key}] on a line, and its settings below."
+    if error["type"].endswith("too_short"):
+        return f"`{key}` has an empty value; fill it in, or remove it."
     if error["type"] != "extra_forbidden":
         reason = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
         if isinstance(error["input"], dict):

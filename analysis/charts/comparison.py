@@ -40,9 +40,7 @@ def comparison_chart(timelines: Mapping[str, Timeline]) -> Chart:
         axes.set(xlim=(0.7, count + 0.3), ylim=(-0.6, len(rows) - 0.4))
         axes.set(title="Emotion by sentence", xlabel="sentence")
         axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
-        drawing.legend(
-            axes.lines, [line.get_label() for line in axes.lines], loc="outside lower left"
-        )
+        drawing.legend(handles=axes.lines, loc="outside lower left")
         return finish(drawing, " ".join(described))
 
 

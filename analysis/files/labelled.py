@@ -67,7 +67,8 @@ def read_labels(
     paths: Sequence[Path], column: str | None = None
 ) -> tuple[list[tuple[str, str]], int]:
     """Return texts with their labels in lower case, and how many rows lacked either."""
-    labelled, dropped = [], 0
+    labelled: list[tuple[str, str]] = []
+    dropped = 0
     named = [column_name(column)] if column else []
     for path in paths:
         before = len(labelled)

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from models.engines.labels import counterpart
@@ -15,6 +15,10 @@ Predictor = Callable[[Sequence[str]], Sequence[Shares | None]]
 CHUNK = 512
 
 
+class NoCommonLabelError(SimmerError):
+    """None of an engine's labels stands for one of the file's."""
+
+
 @dataclass(frozen=True, slots=True)
 class Accuracy:
     """One engine's result."""
@@ -24,11 +28,11 @@ class Accuracy:
     macro_f1: float
     texts_per_second: float
     unscored: int
-    """Texts that it did not judge, which count as wrong."""
+    """Texts to which it gave none of the file's labels, which count as wrong."""
     mapping: Mapping[str, str | None]
     """Each of its labels, with the file's label that it counts as. None is never chosen."""
     unreachable: list[str]
-    """The file's labels that it cannot give."""
+    """The file's labels that it never gives."""
 
 
 def macro_f1(truth: Sequence[str], guesses: Sequence[str | None]) -> float:
@@ -44,18 +48,6 @@ def _guess(shares: Shares, mapping: Mapping[str, str | None]) -> str | None:
         if target := mapping[label]:
             totals[target] += share
     return max(totals, key=totals.__getitem__, default=None)
-
-
-def _mapping(
-    engine: str, own: Collection[str], targets: Collection[str], renames: Mapping[str, str]
-) -> dict[str, str | None]:
-    mapping = {label: counterpart(renames.get(label.lower(), label), targets) for label in own}
-    if not any(mapping.values()):
-        raise SimmerError(
-            f"{engine} gives {', '.join(list(own)[:8])}, and the file has "
-            f"{', '.join(sorted(targets)[:8])}. Say which is which with --map FROM=TO."
-        )
-    return mapping
 
 
 def measure_accuracy(
@@ -75,8 +67,13 @@ def measure_accuracy(
         began = time.perf_counter()
         results = predict([text for text, _ in rows[start : start + CHUNK]])
         seconds += time.perf_counter() - began
-        if not mapping and (own := next(filter(None, results), None)):
-            mapping = _mapping(engine, own, targets, renames)
+        for label in dict.fromkeys(label for shares in results for label in shares or ()):
+            mapping[label] = counterpart(renames.get(label.lower(), label), targets)
+        if len(mapping) > 1 and not any(mapping.values()):
+            raise NoCommonLabelError(
+                f"{engine} gives {', '.join(list(mapping)[:8])}, and the file has "
+                f"{', '.join(sorted(targets)[:8])}. Say which is which with --map FROM=TO."
+            )
         guesses += [_guess(shares, mapping) if shares else None for shares in results]
         advance(len(results))
     return Accuracy(

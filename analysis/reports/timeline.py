@@ -7,8 +7,8 @@ from analysis.drift import Drift, measure
 from analysis.messages import Mood
 from analysis.scoring import check_length
 from analysis.sentences import split_sentences
+from models.engines.layered import plain_text
 from models.signals import Scorer, Signals, as_record
-from models.text.cleanup import clean
 from models.text.markup import own_words
 
 Questions = Mapping[str, Callable[[Sequence[str]], list[float]]]
@@ -52,7 +52,7 @@ class Timeline:
 def _answers(results: Mapping[str, Signals | None], questions: Questions) -> dict[str, Answers]:
     answers = {text: dict.fromkeys(questions) for text in results}
     for emotion, level_of in questions.items():
-        plain = {text: said.text for text in results if results[text] and (said := clean(text))}
+        plain = {text: plain_text(text) for text in results if results[text]}
         for text, level in zip(plain, level_of(list(plain.values())), strict=True):
             answers[text][emotion] = level
     return dict(answers)

@@ -27,7 +27,7 @@ def counterpart(label: str, targets: Collection[str]) -> str | None:
     """Return the target that a label stands for: itself, its family, or the nearest family."""
     by_family = {family(target): target for target in sorted(targets, reverse=True)}
     known: Mapping[str, str] = by_family | {target.lower(): target for target in targets}
-    for name in (label.lower(), family(label), _NEAREST.get(family(label))):
+    for name in (label.lower(), family(label), _NEAREST.get(family(label), "")):
         if name in known:
             return known[name]
     return None

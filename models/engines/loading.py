@@ -1,6 +1,7 @@
 """Loads a Hugging Face model by hub name or folder, and says plainly why one will not load."""
 
 import hashlib
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,7 +31,8 @@ def loading(source: str) -> Iterator[dict[str, Any]]:
     """Give the options to load `source` with, and turn any failure into a `SimmerError`."""
     # Its reports of unused weights would read as faults.
     transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     try:
         yield {"revision": REVISIONS.get(source), "trust_remote_code": False}
     except SimmerError:

@@ -8,7 +8,7 @@ import numpy as np
 
 from models.engines.choices import ANGER_HYPOTHESES, NLI_MODELS
 from models.engines.classifier import Classifier
-from models.engines.loading import digest
+from models.engines.loading import digest, located
 from models.errors import SimmerError
 
 
@@ -32,7 +32,7 @@ class NliEngine:
         self, hypotheses: Sequence[str] = ANGER_HYPOTHESES, models: Sequence[str] = NLI_MODELS
     ) -> None:
         self._hypotheses = list(hypotheses)
-        self._models = [_load(source) for source in models]
+        self._models = [_load(located(source)) for source in models]
         parts = [*(model.fingerprint for model, _ in self._models), *hypotheses]
         self.name = f"nli-{digest(*(part.encode() for part in parts))}"
 

@@ -64,7 +64,7 @@ class _Batches:
         return right / len(self._ids)
 
 
-def hold_out(rows: Labelled) -> tuple[Labelled, Labelled]:
+def hold_out(rows: Labelled) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """Split into training and dev rows: a tenth for dev, but never the last of a label."""
     shuffled = random.Random(SEED).sample(list(rows), len(rows))
     lasts = set({label: n for n, (_, label) in enumerate(shuffled)}.values())

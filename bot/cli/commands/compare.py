@@ -110,7 +110,7 @@ def _measure(
     wanted: Sequence["Contender"],
     named: bool,
 ) -> list["Accuracy"]:
-    from analysis.reports.accuracy import measure_accuracy
+    from analysis.reports.accuracy import NoCommonLabelError, measure_accuracy
     from analysis.scoring import ScoringPool
     from bot.comparing import engine_predictor, fast_predictor, loaded
     from models.scorer import FastScorer
@@ -123,15 +123,22 @@ def _measure(
             f"give: compare engines of the form {signal}=NAME."
         )
 
-    def measure(name: str, predict: "Predictor") -> "Accuracy":
+    results: list[Accuracy] = []
+
+    def measure(name: str, predict: "Predictor") -> None:
         with progress() as bar:
             advance = partial(bar.advance, bar.add_task(plain(name).plain, total=len(rows)))
-            return measure_accuracy(name, predict, rows, renames, advance)
+            try:
+                results.append(measure_accuracy(name, predict, rows, renames, advance))
+            except NoCommonLabelError as error:
+                _note(f"Left out: {error}")
 
     with ScoringPool(FastScorer(settings.scorer.model), settings.scorer.workers) as pool:
-        results = [measure(BUILT_IN, fast_predictor(pool, signal))]
+        measure(BUILT_IN, fast_predictor(pool, signal))
     for contender, engine in loaded(settings, [c for c in wanted if c.signal == signal], _note):
-        results.append(measure(contender.name, engine_predictor(engine, signal)))
+        measure(contender.name, engine_predictor(engine, signal))
+    if not results:
+        raise SimmerError("No engine gives the file's labels: match them with --map FROM=TO.")
     return results
 
 
@@ -145,7 +152,7 @@ def _print_mapping(result: "Accuracy") -> None:
     if result.unreachable:
         notes.append(f"never gives {', '.join(result.unreachable)}")
     if result.unscored:
-        notes.append(f"{result.unscored:,} unscored, counted as wrong")
+        notes.append(f"no answer for {result.unscored:,}, counted as wrong")
     if notes:
         out.print()
         out.print(plain(f"{result.engine}: {'; '.join(notes)}.", "dim"))

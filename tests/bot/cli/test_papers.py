@@ -109,6 +109,17 @@ def test_compare_measures_sentiment_engines_on_sentiment_labels(run):
     assert [json.loads(line)["accuracy"] for line in lines] == [1, 0.5]
 
 
+def test_compare_leaves_out_an_engine_with_other_labels_until_they_are_mapped(run):
+    tiny_models.constant(Path("m"), {"ham": 0.9, "spam": 0.1})
+    Path("s.csv").write_text("text,label\nI love it so much,ham\nI hate it so much,spam\n")
+    command = ("compare", "--data", "s.csv", "--engine", "emotion=m", "--json")
+    printed = run(*command)
+    assert json.loads(printed.out)["engine"] == "m"
+    assert "Left out: fast gives" in printed.err
+    lines = run(*command, "--map", "ham=love", "--map", "spam=anger").out.splitlines()
+    assert [json.loads(line)["accuracy"] for line in lines] == [1, 0.5]
+
+
 def test_a_trained_classifier_is_an_emotion_engine(run, labelled):
     encoder = tiny_models.encoder(Path("encoder"))
     printed = run("train", "classifier", labelled, "--encoder", encoder, "--rate", 0.01)

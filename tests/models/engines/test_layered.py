@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from models.engines.layered import LayeredScorer
+from models.engines.layered import LayeredScorer, plain_text
 
 
 class Fixed:
@@ -25,6 +25,11 @@ def test_engines_read_cleaned_text_and_unscored_texts_stay_so(pool):
     results = LayeredScorer(pool, [engine]).score(texts)
     assert [signals and signals.anger for signals in results] == [None, 0.5, None, 0.5]
     assert engine.seen == ["WHY is this @user so slow?!", "good morning"]
+
+
+def test_punctuation_keeps_its_length():
+    assert plain_text("**WHAT**????? go to hell!!!!!!") == "WHAT????? go to hell!!!!!!"
+    assert plain_text("> you said!!!!!!\nI did not!!!") == "I did not!!!"
 
 
 def test_the_name_covers_every_engine_in_any_order(pool):
