@@ -4,12 +4,15 @@ A chart is narrow with large type, for a phone. It has its own opaque background
 same in light and dark themes. Colours are Okabe and Ito's, and never the only cue.
 """
 
+import asyncio
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from typing import TypeVarTuple
 
 import matplotlib as mpl
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -53,6 +56,10 @@ _STYLE = {
 }
 # Matplotlib's style is global, and its fonts are not safe to share between threads.
 _DRAWING = threading.Lock()
+# Each thread that draws keeps fonts and buffers of its own, so the bot draws on one.
+_ARTIST = ThreadPoolExecutor(1, "charts")
+
+Inputs = TypeVarTuple("Inputs")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +89,11 @@ def finish(drawing: Figure, alt: str) -> Chart:
     png = BytesIO()
     drawing.savefig(png, format="png", pil_kwargs={"compress_level": 3})
     return Chart(png.getvalue(), alt[:LONGEST_ALT])
+
+
+async def drawn(chart: Callable[[*Inputs], Chart], *inputs: *Inputs) -> Chart:
+    """Draw a chart off the event loop."""
+    return await asyncio.get_running_loop().run_in_executor(_ARTIST, chart, *inputs)
 
 
 def label(text: str, longest: int = 28) -> str:

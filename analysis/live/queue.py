@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from analysis.messages import Message
 
 SERVER_LOAD, TOTAL_LOAD, BATCH_LOAD = 3000, 12_000, 32
+BACKED_UP = 8 * BATCH_LOAD
 CHARACTERS_A_LOAD = 150
 
 
@@ -34,8 +35,10 @@ class FairQueue:
         self._total = 0
         self.shed: Counter[str] = Counter()
 
-    def __bool__(self) -> bool:
-        return bool(self._lines)
+    @property
+    def is_backed_up(self) -> bool:
+        """Say whether scoring has fallen behind."""
+        return self._total > BACKED_UP
 
     def waiting(self, server: str) -> int:
         """Count a server's messages in the queue."""

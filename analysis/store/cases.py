@@ -191,7 +191,8 @@ class Cases:
         ((alerts, dismissed, waiting),) = await self._database.run(
             "SELECT count(*), total(outcome = 'dismissed'), "
             "total(card_message IS NULL AND shown < version) "
-            "FROM cases WHERE server = ? AND last_at >= ?",
+            # An old card that was given a row again has neither a peak nor an incident.
+            "FROM cases WHERE server = ? AND last_at >= ? AND (first_peak OR incident NOT NULL)",
             (server, since),
         )
         return alerts, int(dismissed), int(waiting)

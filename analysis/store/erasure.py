@@ -50,6 +50,8 @@ async def erase_member(database: Database, server: int, member: int) -> int:
         "WHERE server = ? AND target IS NOT NULL AND target = ?",
         "DELETE FROM baselines WHERE server = ? AND scope = 'member' AND id = ?",
         f"{_BLANK_CLOSED} AND {NAMES_MEMBER.format('?2')}",
+        "UPDATE cases SET actions = '[]' "
+        "WHERE server = ? AND incident IS NULL AND shown = version AND instr(actions, ?)",
     ):
         await database.in_steps(sql, key)
     await database.scrub()

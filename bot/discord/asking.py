@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 import discord
 from discord import app_commands
 
-from analysis.charts.canvas import Chart
+from analysis.charts.canvas import Chart, Inputs, drawn
 from analysis.store.servers import ServerSettings
 from bot.discord.access import Channel, Spot, can_read, is_moderator
 from bot.discord.text import when
@@ -106,9 +106,14 @@ class Ask:
         return seen
 
     async def compute(self, work: Callable[[], Result]) -> Result:
-        """Do slow work off the event loop, a few at a time so that cards still get a thread."""
+        """Do slow work off the event loop, a few at a time so that scoring keeps its share."""
         async with self.bot.computing:
             return await asyncio.to_thread(work)
+
+    async def chart(self, chart: Callable[[*Inputs], Chart], *inputs: *Inputs) -> Chart:
+        """Draw a chart, a few at a time so that a card's is never far back."""
+        async with self.bot.computing:
+            return await drawn(chart, *inputs)
 
     async def reply(
         self,

@@ -21,7 +21,7 @@ _QUIET, _DONE = 0x9AA4AF, 0x009E73
 _STATES = {"cooling": "cooling", "closed": "quiet now"}
 _OUTCOMES = {"resolved": "resolved", "dismissed": "not a problem"}
 _PERSON = re.compile(r"^`([^`\n]+)` `(\d+)`", re.MULTILINE)
-_QUOTE = re.compile(r'```\n([^`]*)\n```.*\[Jump\]\(\S+/(\d+)(?: "(\d+)")?\)')
+_QUOTE = re.compile(r'.*\[Jump\]\(\S+/(\d+)(?: "(\d+)")?\)\n```\n([^`]*)\n```')
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class Words:
             words.names = {member: name for name, member in _PERSON.findall(card.content)}
             for value in _fields(card).values():
                 if found := _QUOTE.fullmatch(value):
-                    text, link, original = found.groups()
+                    link, original, text = found.groups()
                     words.quotes[original or link], words.links[original or link] = text, link
         return words
 
@@ -187,9 +187,9 @@ def full_face(case: Case, incident: Incident, words: Words) -> Face:
         )
         embed.add_field(
             name=f"Message {number}{', reads as a threat' if evidence.threat else ''}",
-            value=f"{block(quote) if quote else '*Its text is no longer available.* '}"
-            f"{words.name(evidence.author)} · {when(evidence.time, 't')} · "
-            f"[Jump]({link(evidence.channel, evidence.id)}{title})",
+            value=f"{words.name(evidence.author)} · {when(evidence.time, 't')} · "
+            f"[Jump]({link(evidence.channel, evidence.id)}{title})\n"
+            f"{block(quote) if quote else '*Its text is no longer available.*'}",
             inline=False,
         )
     _add_handling(embed, [_line(action, restricted=False) for action in case.actions])

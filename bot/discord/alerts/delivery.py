@@ -91,14 +91,14 @@ class Delivery:
                 return
 
     async def _face(
-        self, channel: discord.TextChannel, card: discord.Message | None
+        self, channel: discord.TextChannel, card: discord.Message | None, *, hurry: bool = False
     ) -> tuple[Face, list[discord.File | discord.Attachment], bool]:
         case = self._case
         spots = await self._bot.spots(self._guild, case.channels)
         shown = channels_on(card)
         hidden = not spots or any(is_restricted(s, channel, shown=s.id in shown) for s in spots)
         if not hidden and case.incident:
-            face, chart = await draw(self._bot, case, case.incident, card)
+            face, chart = await draw(self._bot, case, case.incident, card, chart=not hurry)
             return face, [attach(chart, face.embed)] if chart else [], False
         if not hidden and card and not case.restricted:
             return outlived_face(case, card), [*card.attachments], False
@@ -124,7 +124,9 @@ class Delivery:
         channel = alert_channel(self._guild, self._settings.alert_channel)
         late = case.late or (not case.posts and now - incident.opened_at > LATE_SECONDS)
         await self._note(card_channel=channel.id, attempted_at=case.attempted_at or now, late=late)
-        face, files, restricted = await self._face(channel, None)
+        # In a flood a chart is slow to draw, so it is left to the first edit.
+        hurry = self._bot.pipeline.queue.is_backed_up
+        face, files, restricted = await self._face(channel, None, hurry=hurry)
         ping = await self._ping_reason() is not None
         card = await channel.send(
             f"{face.content}\n{self._role.mention}" if ping and self._role else face.content,
@@ -135,7 +137,7 @@ class Delivery:
             nonce=f"{case.id:x}c{case.posts}",
         )
         # After an earlier attempt, the nonce may have brought back that older card.
-        shown = case.version if case.attempted_at is None else case.shown
+        shown = case.version if case.attempted_at is None and not hurry else case.shown
         await self._posted(card, pinged=ping, shown=shown, restricted=restricted)
 
     async def _posted(self, card: discord.Message, *, pinged: bool, **columns: object) -> None:

@@ -1,13 +1,12 @@
 """Gathers a card's names, quotes and chart: from memory, the posted card, or else Discord."""
 
-import asyncio
 import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import discord
 
-from analysis.charts.canvas import Chart
+from analysis.charts.canvas import Chart, drawn
 from analysis.charts.incident import rise_chart
 from analysis.detection.incidents import Incident
 from analysis.store.cases import Case
@@ -59,9 +58,14 @@ async def _words(bot: "Simmer", incident: Incident, card: discord.Message | None
 
 
 async def draw(
-    bot: "Simmer", case: Case, incident: Incident, card: discord.Message | None
+    bot: "Simmer",
+    case: Case,
+    incident: Incident,
+    card: discord.Message | None,
+    *,
+    chart: bool = True,
 ) -> tuple[Face, Chart | None]:
     """Draw a full card, keeping what only `card` still holds. One message makes no chart."""
     face = full_face(case, incident, await _words(bot, incident, card))
-    rises = len(incident.evidence) > 1
-    return face, await asyncio.to_thread(rise_chart, incident) if rises else None
+    rises = chart and len(incident.evidence) > 1
+    return face, await drawn(rise_chart, incident) if rises else None

@@ -49,7 +49,7 @@ async def _analyze(ask: Ask, text: str) -> None:
         embed.add_field(name="Sentences", value=fitted(lines), inline=False)
     embed.set_footer(text="Drift is the share of sentences at which the emotion changes.")
     drawable = any(sentence.signals for sentence in result.sentences)
-    chart = await ask.compute(lambda: timeline_chart(result)) if drawable else None
+    chart = await ask.chart(timeline_chart, result) if drawable else None
     await ask.reply(embed=embed, chart=chart)
 
 

@@ -41,7 +41,7 @@ async def _report(ask: Ask, member: discord.abc.User, period: int) -> None:
     embed.set_footer(
         text=f"It describes messages in channels that you can see, not the person.{cut}"
     )
-    await ask.reply(embed=embed, chart=await ask.compute(lambda: mood_chart(report)))
+    await ask.reply(embed=embed, chart=await ask.chart(mood_chart, report))
 
 
 @app_commands.command()

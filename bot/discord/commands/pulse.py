@@ -55,4 +55,4 @@ async def pulse(
         hours = f"{when(start, 't')} to {when(start + HOUR, 't')}, your time"
         embed.add_field(name="Hottest hour", value=hours)
     embed.set_footer(text="A trend compares the period's last quarter with the rest.")
-    await ask.reply(embed=embed, chart=await ask.compute(lambda: pulse_chart(report, names)))
+    await ask.reply(embed=embed, chart=await ask.chart(pulse_chart, report, names))

@@ -90,5 +90,5 @@ async def scan(
     cut = f" The {MOST_SHOWN} gravest are shown." if len(found) > MOST_SHOWN else ""
     embed.set_footer(text=f"Nothing was stored, and nobody was alerted.{cut}")
     rises = gravest and len(gravest[0].evidence) > 1
-    chart = await ask.compute(lambda: rise_chart(gravest[0])) if rises else None
+    chart = await ask.chart(rise_chart, gravest[0]) if rises else None
     await ask.reply(embed=embed, chart=chart)

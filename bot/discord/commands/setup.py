@@ -1,7 +1,5 @@
 """`/simmer setup`, with its test card and its notice for members."""
 
-import asyncio
-
 import discord
 
 from analysis.charts.incident import rise_chart
@@ -78,7 +76,7 @@ async def test_card(ask: Ask) -> None:
     case = Case(ask.guild.id, TEST_CASE, incident, [channel.id], now)
     face = full_face(case, incident, Words({me: ask.guild.me.name}, quotes))
     face.embed.title = f"Test card: {face.embed.title}"
-    file = attach(await asyncio.to_thread(rise_chart, incident), face.embed)
+    file = attach(await ask.chart(rise_chart, incident), face.embed)
     card = await channel.send(
         f"Test card: {face.content}", embed=face.embed, file=file, view=face.view
     )

@@ -69,6 +69,8 @@ def _problems(ask: Ask) -> list[str]:
     problems = [ask.bot.outbox.problem(ask.guild.id)]
     if ask.bot.pipeline.problem:
         problems.append("Simmer cannot write to its database: its operator should read the log.")
+    if ask.bot.pipeline.queue.is_backed_up:
+        problems.append("Messages are arriving faster than Simmer can read them.")
     try:
         channel = alert_channel(ask.guild, ask.settings.alert_channel)
     except SimmerError as error:

@@ -167,3 +167,12 @@ async def test_quotes_survive_the_deletion_of_their_channel(scene):
     await scene.mod.click(scene.card, label="Resolve")
     assert "resolved" in scene.card.content
     assert quotes(scene.card) == before
+
+
+async def test_in_a_flood_the_card_comes_first_and_its_chart_follows(scene, monkeypatch):
+    monkeypatch.setattr("analysis.live.queue.BACKED_UP", -1)
+    for line in FIGHT:
+        await scene.ann.send(scene.general, line)
+    assert not scene.card.attachments
+    await scene.wait(10)
+    assert scene.card.attachments

@@ -138,23 +138,22 @@ async def test_setup_offers_a_test_card_and_a_notice(fresh):
     assert (fresh.pings, await fresh.rows("SELECT * FROM cases")) == ([], [])
 
 
-async def test_sensitivity_previews_each_level_and_applies_at_once(scene):
-    await scene.fight(lines=FIGHT + WORSE)
-    await scene.fight(
-        other := scene.guild.create_text_channel("b"), FIGHT[:2], (scene.mod, scene.other_mod)
-    )
-    shown = await scene.manage("sensitivity")
-    counts = dict(re.findall(r"\*\*(\w+)\*\*: (\d+)", text_of(shown)))
-    assert (counts["Low"], counts["High"], int(counts["Normal"])) == ("1", "2", len(scene.cards))
+async def test_sensitivity_applies_at_once_and_previews_each_level(scene):
+    strict, others = scene.guild.create_text_channel("strict"), (scene.mod, scene.other_mod)
+    await scene.manager.click((await scene.manage("sensitivity")).response, label="Low")
+    await scene.manage("sensitivity", level="high", channel=strict)
+    for line in FIGHT + WORSE:
+        if not scene.cards:
+            await scene.fight(lines=[line])
+            await scene.fight(strict, [line], others)
+    assert strict.mention in scene.card.content
 
-    await scene.manager.click(shown.response, label="Low")
-    await scene.manage("sensitivity", level="high", channel=other)
-    await scene.restart(after=DAY)
-    before = len(scene.cards)
-    await scene.fight(lines=FIGHT[:2])
-    assert len(scene.cards) == before
-    await scene.fight(other, FIGHT[:2], (scene.mod, scene.other_mod))
-    assert len(scene.cards) == before + 1
+    shown = text_of(await scene.manage("sensitivity"))
+    assert "**Low**: 0 alerts (now set)" in shown
+    assert "**High**: 2 alerts" in shown
+    assert "**High**: 1 alert (now set)" in text_of(
+        await scene.manage("sensitivity", channel=strict)
+    )
 
 
 async def test_status_says_what_is_watched_and_what_is_not(scene):

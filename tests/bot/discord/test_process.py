@@ -96,3 +96,13 @@ async def test_a_failed_start_ends_in_one_sentence(
         assert await bot.ended() == 1
     assert remedy in bot.log.splitlines()[-1]
     assert "Traceback" not in bot.log
+
+
+async def test_a_command_is_acknowledged_before_a_flood_has_been_scored(discord, tmp_path):
+    server = discord.add_server()
+    async with discord.bot(tmp_path):
+        await discord.set_up(server)
+        for number in range(3000):
+            await discord.say(server, 10 + number % 50, " ".join(CALM[number % 4 :]))
+        status = await discord.slash(server, "simmer status")
+    assert "faster than Simmer can read" in status.body["embeds"][0]["description"]
