@@ -43,7 +43,7 @@ def heat_chart(rows: Sequence[HeatRow], heat: Heat, top: float) -> Chart:
                 step = min(STEPS - 1, int((time - heat.start) / heat.step))
                 marks.append(((edges[step] + edges[step + 1]) / 2, tops[step] + 0.12))
         if marks:
-            axes.scatter(*zip(*marks, strict=True), s=55, marker="v", color=INK, clip_on=False)
+            axes.plot(*zip(*marks, strict=True), "v", markersize=7, color=INK, clip_on=False)
         axes.set_yticks([floor + 0.15 for floor in floors], [label(row.name, 18) for row in rows])
         axes.tick_params(axis="y", length=0, labelcolor=INK)
         axes.yaxis.grid(False)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from io import TextIOWrapper
 from queue import Queue
 from threading import Thread
 from typing import TypeVar
@@ -45,8 +46,10 @@ def bursts(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
 
 
 @contextmanager
-def quiet_if_closed() -> Iterator[None]:
-    """End without a word if standard output's reader goes away, as `head` does."""
+def piped_output() -> Iterator[None]:
+    """Print "?" for what the output cannot encode, and end quietly if its reader goes away."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         yield
         sys.stdout.flush()

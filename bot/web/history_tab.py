@@ -62,7 +62,7 @@ def _replayed(
 
 def _show_incidents(explored: _Explored) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.radio("Sensitivity", list(Sensitivity), index=1, horizontal=True)
+        chosen = st.radio("Sensitivity", list(map(str, Sensitivity)), index=1, horizontal=True)
         overview = Overview(explored.review, Sensitivity(chosen))
         st.download_button(
             "Save the full report",

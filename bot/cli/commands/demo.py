@@ -6,6 +6,7 @@ from rich.padding import Padding
 from rich.table import Column, Table
 
 from bot.cli.options import Config
+from bot.cli.piping import piped_output
 from bot.cli.replaying import Report, check_report, print_case, print_lines, write_report
 from bot.cli.terminal import out, plain
 
@@ -65,7 +66,7 @@ def demo(report: Report = None, config: Config = None) -> None:
     settings = load_settings(config)
     check_report(report)
     window = settings.window.size
-    with open_pool(settings) as pool, load_log([Source.at(DEMO)]) as log:
+    with open_pool(settings) as pool, load_log([Source.at(DEMO)]) as log, piped_output():
         members = Members(log)
         review = review_log(log, pool, window, members=members)
         incidents = review.incidents[Sensitivity.NORMAL]

@@ -9,7 +9,7 @@ import typer
 from analysis.detection.tuning import Sensitivity
 from analysis.logs.dates import DateOrder
 from bot.cli.options import AsJson, Config, Engines
-from bot.cli.piping import quiet_if_closed
+from bot.cli.piping import piped_output
 from bot.cli.replaying import Report, check_report, note, print_case, share_bar, write_report
 from bot.cli.terminal import out
 
@@ -22,7 +22,7 @@ def _print(review: "Review", sensitivity: Sensitivity, *, as_json: bool) -> None
     from analysis.history.review import counted
 
     cases = [Case(review.log, incident) for incident in review.incidents[sensitivity]]
-    with quiet_if_closed():
+    with piped_output():
         for case in cases:
             if as_json:
                 print(json.dumps(case.as_dict()))

@@ -12,7 +12,7 @@ import typer
 from analysis.files.opening import open_file, shown_name, unpacked
 from analysis.files.tables import rows_in
 from bot.cli.options import Config, Engines
-from bot.cli.piping import bursts, quiet_if_closed
+from bot.cli.piping import bursts, piped_output
 from bot.cli.terminal import progress
 from models.signals import as_record
 
@@ -49,7 +49,7 @@ def score(
     raw = open_file(file)
     size = file.stat().st_size if raw.seekable() and file.is_file() else 0
     texts = _texts(raw, shown_name(file), on_disk=bool(size))
-    with open_pool(load_settings(config), engine) as pool, quiet_if_closed():
+    with open_pool(load_settings(config), engine) as pool, piped_output():
         bar = progress()
         bar.disable |= sys.stdout.isatty()
         with bar:

@@ -70,7 +70,8 @@ def test_a_mistaken_path_is_one_sentence_and_loses_nothing(simmer, arguments, me
     assert Path("a.jsonl").read_text() == native(SAID)
 
 
-def test_the_demo_is_quiet_on_banter_and_alerts_on_the_quarrel(simmer):
+def test_the_demo_is_quiet_on_banter_and_alerts_on_the_quarrel(simmer, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")  # its emoji must not trip a narrow terminal
     shown = simmer("demo").stdout
     assert "model-written" in shown
     assert "banter in #gaming: 0 alerts" in shown
