@@ -15,6 +15,7 @@ WIDTH_INCHES = 8.5
 LOWEST_TOP = 3.0
 """The scale reaches at least this heat, or a single rude remark would look like a war."""
 FILL = 0.78
+CROWDED = 20
 
 
 class HeatRow(NamedTuple):
@@ -43,8 +44,9 @@ def heat_chart(rows: Sequence[HeatRow], heat: Heat, top: float) -> Chart:
                 step = min(STEPS - 1, int((time - heat.start) / heat.step))
                 marks.append(((edges[step] + edges[step + 1]) / 2, tops[step] + 0.12))
         if marks:
-            axes.plot(*zip(*marks, strict=True), "v", markersize=7, color=INK, clip_on=False)
-        axes.set_yticks([floor + 0.15 for floor in floors], [label(row.name, 18) for row in rows])
+            size = 4 if len(set(marks)) > CROWDED * len(rows) else 7
+            axes.plot(*zip(*marks, strict=True), "v", markersize=size, color=INK, clip_on=False)
+        axes.set_yticks([floor + 0.15 for floor in floors], [label(row.name, 21) for row in rows])
         axes.tick_params(axis="y", length=0, labelcolor=INK)
         axes.yaxis.grid(False)
         axes.spines[["left", "bottom"]].set_visible(False)
