@@ -97,7 +97,7 @@ def link(earlier: Blow, blow: Blow) -> float:
 
     if now.target and then.target:
         people, others = {now.author, now.target}, {then.author, then.target}
-        if people == others or now.target == then.target:
+        if people == others or (together and now.target == then.target):
             return pace * moved_on**0.5 * _half(seconds, tuning.FEUD_HALF_LIFE)
         if not people & others:
             return 0.0

@@ -18,6 +18,8 @@ Policy = Callable[[Reading], Sensitivity | None]
 
 MOST_TRACKS = 120_000
 MOST_ROOMS = 10_000
+MOST_BLOWS = 40_000
+BLOWS_BETWEEN_COUNTS = 1000
 LATEST = 4
 """How many of a window's messages stand for how its author sounds now."""
 
@@ -49,6 +51,7 @@ class Detector:
         self._tracks: OrderedDict[TrackKey, Track] = OrderedDict()
         self._rooms: OrderedDict[TrackKey, Room] = OrderedDict()
         self._quarrels: dict[str, Quarrels] = {}
+        self._blows_taken = 0
 
     def observe(self, reading: Reading) -> list[Incident]:
         """Take one reading, and return the incidents that it changed."""
@@ -119,6 +122,14 @@ class Detector:
             self._rooms.popitem(last=False)
         return room
 
+    def _bound_blows(self) -> None:
+        """Now and then, make the servers with the most blows give up their oldest."""
+        self._blows_taken += 1
+        if self._blows_taken % BLOWS_BETWEEN_COUNTS == 0:
+            ledgers = [quarrels.blows for quarrels in self._quarrels.values()]
+            while sum(map(len, ledgers)) > MOST_BLOWS:
+                max(ledgers, key=len).halve()
+
     def _freeze(self, incident: Incident) -> None:
         server = incident.server
         keys = [TrackKey(server, "member", member) for member in incident.participants]
@@ -136,6 +147,7 @@ class Detector:
             if gravity(reading) <= gravity(known.reading):
                 return None
             known.reading = reading
+            quarrels.blows.add(known)
             return known
         is_new = room.is_new(reading)
         if not is_new and not hostile:
@@ -160,7 +172,8 @@ class Detector:
             blow.laughed_off = room.both_laughing(reading, answers)
             blow.unwelcome = room.asked_to_stop(reading, answers)
             quarrels = self._quarrels.setdefault(reading.server, quarrels or Quarrels())
-            quarrels.remember(blow)
+            quarrels.blows.add(blow)
+            self._bound_blows()
         reacted = quarrels.react(reading) if quarrels else None
         return blow or reacted
 

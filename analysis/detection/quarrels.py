@@ -1,17 +1,15 @@
 """One server's recent blows, and the incidents that they add up to."""
 
 from dataclasses import replace
-from itertools import islice
 
 from analysis.detection import tuning
-from analysis.detection.blows import Blow, heat, link, same_place
+from analysis.detection.blows import Blow, heat, link
 from analysis.detection.incidents import ATTACKER_FORCE, Incident, Kind, State
+from analysis.detection.ledger import Ledger
 from analysis.detection.tuning import Limits
 from analysis.messages import Reading
 
-MOST_BLOWS = 300
-MOST_INCIDENTS = 200
-REACTION_BLOWS = 12
+MOST_INCIDENTS = 1000
 NOTABLE_FORCE = 0.2
 """A blow that adds less than this is not shown as evidence, and keeps no incident open."""
 REOPENING_SHARE = 0.7
@@ -38,7 +36,7 @@ class Quarrels:
     """Decides which incident a blow opens or belongs to."""
 
     def __init__(self) -> None:
-        self.blows: dict[str, Blow] = {}
+        self.blows = Ledger()
         self._incidents: dict[str, Incident] = {}
         self._next_change = float("inf")
 
@@ -47,18 +45,12 @@ class Quarrels:
         """Say whether all has been forgotten."""
         return not self.blows and not self._incidents
 
-    def remember(self, blow: Blow) -> None:
-        """Keep a blow for later ones to build on."""
-        self.blows[blow.reading.id] = blow
-        if len(self.blows) > MOST_BLOWS:
-            # In a flood, let go of grumbling before attacks.
-            oldest = islice(self.blows.values(), MOST_BLOWS // 2)
-            del self.blows[min(oldest, key=lambda old: old.reading.mood.hostility).reading.id]
-
     def adopt(self, incident: Incident) -> None:
         """Take up an incident, new or saved."""
         self._incidents.pop(incident.opened_by, None)
         self._incidents[incident.opened_by] = incident
+        if len(self._incidents) > MOST_INCIDENTS:
+            self._next_change = float("-inf")
         self._next_change = min(self._next_change, incident.last_at + tuning.COOLS_AFTER)
         for evidence in incident.evidence:
             if blow := self.blows.get(evidence.id):
@@ -66,13 +58,13 @@ class Quarrels:
 
     def advance(self, now: float) -> list[Incident]:
         """Cool, close and forget by the clock."""
-        while self.blows and now - next(iter(self.blows.values())).reading.time > tuning.HORIZON:
-            del self.blows[next(iter(self.blows))]
+        self.blows.expire(now)
         if now < self._next_change:
             return []
         changed, self._next_change = [], float("inf")
         for key, incident in list(self._incidents.items()):
-            state = _state(incident, now)
+            crowded_out = len(self._incidents) > MOST_INCIDENTS
+            state = "closed" if crowded_out else _state(incident, now)
             if state not in (incident.state, "open") and incident.state != "closed":
                 self._incidents[key] = replace(
                     incident, state=state, revision=incident.revision + 1
@@ -80,7 +72,7 @@ class Quarrels:
                 changed.append(self._incidents[key])
             waits = {"open": tuning.COOLS_AFTER, "cooling": tuning.CLOSES_AFTER}
             due = incident.last_at + waits.get(self._incidents[key].state, tuning.HORIZON)
-            if state == "closed" and (due <= now or len(self._incidents) > MOST_INCIDENTS):
+            if state == "closed" and (due <= now or crowded_out):
                 del self._incidents[key]
             else:
                 self._next_change = min(self._next_change, due)
@@ -95,7 +87,7 @@ class Quarrels:
         if not pleads and reading.playful < tuning.CUE:
             return None
         worse = None
-        for blow in islice(reversed(self.blows.values()), REACTION_BLOWS):
+        for blow in self.blows.in_place(reading):
             then = blow.reading
             if (
                 0 <= reading.time - then.time <= tuning.REACTION_SECONDS
@@ -116,8 +108,8 @@ class Quarrels:
             return None
         linked = [
             (earlier, share)
-            for earlier in self.blows.values()
-            if earlier is not blow and (share := link(earlier, blow)) > 0.02
+            for earlier in self.blows.around(blow)
+            if (share := link(earlier, blow)) > 0.02
         ]
         level = heat(blow, linked) / limits.heat
         drivers = [b for b, share in linked if share >= tuning.SAME_ARGUMENT and _is_notable(b)]
@@ -145,13 +137,8 @@ class Quarrels:
         """Return the author's earlier blows, if their window has turned hostile in two places."""
         if blow.tension < tuning.SPIRAL_TENSION:
             return []
-        run = [
-            other
-            for other in self.blows.values()
-            if other.reading.author == blow.reading.author
-            and other.reading.time >= window_start
-            and _is_notable(other)
-        ]
+        own = reversed(list(self.blows.by(blow.reading.author)))
+        run = [other for other in own if other.reading.time >= window_start and _is_notable(other)]
         channels = {other.reading.channel for other in run if other.attack >= ATTACKER_FORCE}
         force = heat(blow, [(other, 1.0) for other in run if other is not blow])
         if len(channels) < 2 or force < limits.spiral:
@@ -165,12 +152,10 @@ class Quarrels:
                 return self._incidents[other.incident]
         reading = blow.reading
         for incident in reversed(self._incidents.values()):
-            if incident.state != "closed" and reading.author in incident.participants:
-                nearby = any(
-                    same_place(self.blows[e.id].reading, reading)
-                    for e in incident.evidence
-                    if e.id in self.blows
-                )
+            if incident.state != "closed" and (
+                reading.author in incident.attackers or reading.author in incident.addressed
+            ):
+                nearby = reading.channel in incident.channels or reading.parent in incident.channels
                 carries_on = reading.author in incident.attackers and blow.attack >= ATTACKER_FORCE
                 if nearby or carries_on or blow.answers in incident.participants:
                     return incident

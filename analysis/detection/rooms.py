@@ -3,7 +3,7 @@
 from analysis.detection import tuning
 from analysis.messages import Reading
 
-MOST_TURNS = 24
+MOST_TURNS = 12
 
 
 class Room:

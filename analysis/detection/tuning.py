@@ -57,5 +57,6 @@ SPIRAL_TENSION = 0.4
 
 COOLS_AFTER = 600
 CLOSES_AFTER = 1800
+GRUMBLE_LIFE = 900
 HORIZON = 6 * 3600
 """How long a blow is remembered, and so how long a closed incident can reopen."""
