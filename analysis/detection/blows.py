@@ -38,21 +38,26 @@ class Blow:
     shift: Mood
     """The author's latest messages, less their baseline."""
     tension: float
+    one_to_one: bool = False
+    """Nobody else was talking, so `answers` is more than a guess."""
     laughed_off: bool = False
     unwelcome: bool = False
     incident: str | None = None
 
     @property
-    def _hostile(self) -> float:
-        reading = self.reading
-        force = ramp(reading.mood.hostility, tuning.HOSTILITY_FLOOR, tuning.HOSTILITY_FULL)
-        if reading.hate >= tuning.CUE:
-            return force * (1 + tuning.SLUR_BONUS)
+    def _earnest(self) -> float:
+        """Return how far it is meant, or is taken to be."""
+        if self.reading.hate >= tuning.CUE:
+            return 1 + tuning.SLUR_BONUS
         if self.unwelcome:
-            return force * (1 + tuning.PLEA_BONUS)
+            return 1 + tuning.PLEA_BONUS
         if self.laughed_off:
-            return force * tuning.LAUGHED_OFF
-        return force * (1 - tuning.JEST_DISCOUNT * ramp(reading.playful, 0.3, 0.9))
+            return tuning.LAUGHED_OFF
+        return 1 - tuning.JEST_DISCOUNT * ramp(self.reading.playful, 0.3, 0.9)
+
+    @property
+    def _hostile(self) -> float:
+        return ramp(self.reading.mood.hostility, tuning.HOSTILITY_FLOOR, tuning.HOSTILITY_FULL)
 
     @property
     def _aim(self) -> float:
@@ -61,14 +66,15 @@ class Blow:
     @property
     def attack(self) -> float:
         """Return its force against someone present: about 1 for a plain insult."""
-        return self._hostile * self._aim * (1 + tuning.DRIFT_BONUS * ramp(self.tension, 0, 1))
+        drift = 1 + tuning.DRIFT_BONUS * ramp(self.tension, 0, 1)
+        return self._hostile * self._aim * self._earnest * drift
 
     @property
     def background(self) -> float:
         """Return its force as venting or angry swearing."""
         angry = ramp(self.reading.mood.anger, tuning.ANGER_FLOOR, tuning.ANGER_FULL)
-        unaimed = max(self._hostile, 0.0 if self.laughed_off else angry) - self._hostile * self._aim
-        return tuning.BACKGROUND_WEIGHT * max(0.0, unaimed)
+        unaimed = max(self._hostile, angry) - self._hostile * self._aim
+        return tuning.BACKGROUND_WEIGHT * unaimed * self._earnest
 
 
 def same_place(first: Reading, second: Reading) -> bool:

@@ -150,7 +150,7 @@ class Detector:
             quarrels.blows.add(known)
             return known
         is_new = room.is_new(reading)
-        if not is_new and not hostile:
+        if not is_new and (not hostile or (quarrels and quarrels.blows.is_too_old(reading))):
             return None
 
         member, channel, server = map(self._track, keys)
@@ -169,6 +169,7 @@ class Detector:
             usual = server.baseline.pulled_toward(ORDINARY)
             shift, rise = _drift(member, channel, usual)
             blow = Blow(reading, answers, member.said, channel.said, shift, rise)
+            blow.one_to_one = room.is_one_to_one(reading, answers)
             blow.laughed_off = room.both_laughing(reading, answers)
             blow.unwelcome = room.asked_to_stop(reading, answers)
             quarrels = self._quarrels.setdefault(reading.server, quarrels or Quarrels())

@@ -5,11 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal, Self
 
 from analysis.detection.blows import Blow
+from analysis.detection.tuning import CUE
 from analysis.messages import Mood
 
 Kind = Literal["conflict", "spiral", "threat"]
 State = Literal["open", "cooling", "closed"]
 Severity = Literal["warm", "hot", "severe"]
+
+_ID_LISTS = ("channels", "attackers", "addressed", "partners")
 
 MOST_EVIDENCE = 40
 MOST_NAMED = 25
@@ -32,8 +35,8 @@ class Evidence:
     threat: bool
 
 
-def _with(known: tuple[str, ...], new: str) -> tuple[str, ...]:
-    return known if new in known or len(known) >= MOST_NAMED else (*known, new)
+def _with(known: tuple[str, ...], new: str | None) -> tuple[str, ...]:
+    return known if new is None or new in known or len(known) >= MOST_NAMED else (*known, new)
 
 
 def _span(seconds: float) -> str:
@@ -66,6 +69,9 @@ class Incident:
     channels: tuple[str, ...] = ()
     attackers: tuple[str, ...] = ()
     addressed: tuple[str, ...] = ()
+    """Those whom an attack named or replied to, or who asked for it to stop."""
+    partners: tuple[str, ...] = ()
+    """Those who were the only other voice when an attack named nobody."""
     evidence: tuple[Evidence, ...] = ()
     """In order of time. A long incident keeps its start, its threats and its latest messages."""
     count: int = 0
@@ -78,7 +84,9 @@ class Incident:
     @property
     def targets(self) -> tuple[str, ...]:
         """Return those who are attacked and do not attack."""
-        return tuple(member for member in self.addressed if member not in self.attackers)
+        # Where several attack, whoever spoke before them is more likely a bystander.
+        guessed = self.partners if len(self.attackers) == 1 and self.kind != "spiral" else ()
+        return tuple(m for m in dict.fromkeys(self.addressed + guessed) if m not in self.attackers)
 
     @property
     def participants(self) -> tuple[str, ...]:
@@ -121,17 +129,19 @@ class Incident:
             middle = evidence[MOST_EVIDENCE // 4 : -1]
             evidence.remove(next((e for e in middle if not e.threat), middle[0]))
         attacks = threat or blow.attack >= ATTACKER_FORCE
-        victim = blow.answers if attacks and (reading.target or self.kind != "spiral") else None
+        victim = blow.answers if attacks else None
+        known = reading.target or blow.unwelcome
         return replace(
             self,
             channels=_with(self.channels, reading.channel),
             attackers=_with(self.attackers, reading.author) if attacks else self.attackers,
-            addressed=_with(self.addressed, victim) if victim else self.addressed,
+            addressed=_with(self.addressed, victim) if known else self.addressed,
+            partners=_with(self.partners, victim) if blow.one_to_one else self.partners,
             evidence=tuple(evidence),
             count=self.count + (before is None),
             peak=max(self.peak, heat),
             threats=self.threats + (threat and not (before and before.threat)),
-            slurs=self.slurs or reading.hate >= 0.5,
+            slurs=self.slurs or reading.hate >= CUE,
             unwelcome=self.unwelcome or blow.unwelcome,
         )
 
@@ -169,6 +179,6 @@ class Incident:
         parts: dict[str, Any] = {
             "shift": Mood(*stored["shift"]),
             "evidence": tuple(Evidence(**entry) for entry in stored["evidence"]),
-            **{key: tuple(stored[key]) for key in ("channels", "attackers", "addressed")},
+            **{key: tuple(stored[key]) for key in _ID_LISTS},
         }
         return cls(**(stored | parts))

@@ -17,6 +17,10 @@ def _keys(reading: Reading) -> tuple[tuple[str, str], tuple[str, str]]:
     return ("place", reading.parent or reading.channel), ("author", reading.author)
 
 
+def _is_attack(reading: Reading) -> bool:
+    return max(reading.mood.hostility, reading.threat) >= tuning.CUE
+
+
 class Ledger:
     """Keeps attacks for hours, and mere grumbling for minutes."""
 
@@ -24,6 +28,7 @@ class Ledger:
         self._attacks: OrderedDict[str, Blow] = OrderedDict()
         self._grumbles: OrderedDict[str, Blow] = OrderedDict()
         self._index: dict[tuple[str, str], dict[str, Blow]] = {}
+        self._now = float("-inf")
 
     def __len__(self) -> int:
         return len(self._attacks) + len(self._grumbles)
@@ -36,7 +41,7 @@ class Ledger:
         """Keep a new blow, or one that an edit has changed."""
         reading = blow.reading
         self._grumbles.pop(reading.id, None)
-        is_attack = reading.id in self._attacks or reading.mood.hostility >= tuning.CUE
+        is_attack = reading.id in self._attacks or _is_attack(reading)
         queue, most = (
             (self._attacks, MOST_ATTACKS) if is_attack else (self._grumbles, MOST_GRUMBLES)
         )
@@ -46,10 +51,16 @@ class Ledger:
         if len(queue) > most:
             self._drop_oldest(queue)
 
+    def is_too_old(self, reading: Reading) -> bool:
+        """Say whether a message's blow would already have been forgotten."""
+        life = tuning.HORIZON if _is_attack(reading) else tuning.GRUMBLE_LIFE
+        return self._now - reading.time > life
+
     def expire(self, now: float) -> None:
         """Forget what is too old to count."""
-        for queue, life in (self._attacks, tuning.HORIZON), (self._grumbles, tuning.GRUMBLE_LIFE):
-            while queue and now - next(iter(queue.values())).reading.time > life:
+        self._now = max(self._now, now)
+        for queue in self._attacks, self._grumbles:
+            while queue and self.is_too_old(next(iter(queue.values())).reading):
                 self._drop_oldest(queue)
 
     def halve(self) -> None:

@@ -153,7 +153,7 @@ class Quarrels:
         reading = blow.reading
         for incident in reversed(self._incidents.values()):
             if incident.state != "closed" and (
-                reading.author in incident.attackers or reading.author in incident.addressed
+                reading.author in incident.attackers or reading.author in incident.targets
             ):
                 nearby = reading.channel in incident.channels or reading.parent in incident.channels
                 carries_on = reading.author in incident.attackers and blow.attack >= ATTACKER_FORCE

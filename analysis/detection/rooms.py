@@ -45,6 +45,13 @@ class Room:
                 return author if reading.time - time <= tuning.QUARREL_HALF_LIFE else None
         return None
 
+    def is_one_to_one(self, reading: Reading, other: str | None) -> bool:
+        """Say whether only the author and one other member have spoken lately."""
+        return all(
+            author in (reading.author, other) or reading.time - time > tuning.REACTION_SECONDS
+            for author, time in self._turns.values()
+        )
+
     def both_laughing(self, reading: Reading, other: str | None) -> bool:
         """Say whether the author and the one that they answer have both just been joking."""
         return _lately(self._laughs, reading.author, reading) and _lately(

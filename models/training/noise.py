@@ -14,6 +14,10 @@ _SHORTHAND = {
     "you": "u", "your": "ur", "youre": "ur", "are": "r", "please": "pls", "people": "ppl",
     "because": "cuz", "fucking": "fkn", "fuck": "fk", "the": "teh", "what": "wat", "why": "y",
 }  # fmt: skip
+_SCRAPS = (
+    "{0}", "{0}", "{1}", "{0}{2}", "!{0}", "/{0}", "{0}?", "ok {0}", "{0}.exe", "<{0} x={2}>",
+    "[{0}]({2})", "{0}();", "--{0}", "x{2}", "#{0}",
+)  # fmt: skip
 _NAMES = ("Sam", "Alex", "Jordan", "Mike", "Priya", "Chen", "Emma", "Diego", "Kat", "Omar")
 
 
@@ -99,6 +103,14 @@ def _typo(text: str, rng: random.Random) -> str:
     return text[:at] + slip + text[at + 2 :]
 
 
+def nonsense(rng: random.Random) -> str:
+    """Return a harmless scrap that is no sentence: a nickname, a command, a stray word, markup."""
+    syllables = (rng.choice("bcdfghjklmnprstvwxyz") + rng.choice("aeiou") for _ in range(3))
+    word = "".join(syllables)[: rng.randint(3, 6)]
+    form = rng.choice(_SCRAPS)
+    return form.format(word, word.upper(), rng.randrange(100))
+
+
 def buried(example: Example, calm: list[str], rng: random.Random) -> Example:
     """Put an example among calm sentences, where it should be found all the same."""
     parts = [*rng.sample(calm, rng.choice([1, 1, 2, 3, 5, 7]))]
@@ -128,6 +140,8 @@ def chatty(example: Example, rng: random.Random) -> Example:
             example = _louder(example, text.upper().rstrip(".") + "!!!", 0.65)
         elif roll < 0.17:
             example = _with_picture(example, rng)
+    if rng.random() < 0.04:
+        example = replace(example, text=f"{example.text} {nonsense(rng)}")
     if rng.random() < 0.08:
         form = rng.choice(["@user {}", "@user {}", "@user: {}", "{} @user"])
         example = replace(example, text=form.format(example.text))

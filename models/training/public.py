@@ -27,6 +27,7 @@ GITHUB_HOSTILITY = {
     "Insulting": 0.75,
     "Identity attack/Name-Calling": 0.85,
 }
+_CURT = {"shut", "stop", "away", "noob", "n", "troll", "off", "mom", "gay", "stfu", "rtfm", "fu"}
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 
 
@@ -124,6 +125,20 @@ class PublicData:
             Example.of(text, {"hostility": hostility}, 0.7)
             for text, hostility in scored
             if len(text) <= LONGEST and (hostility > 0.1 or rng.random() < 0.4)
+        ]
+
+    def everyday(self) -> list[str]:
+        """Return the short lines of ordinary chat that hold no harsh word.
+
+        The labelled sets' short texts are mostly insults, which would teach that brevity is one.
+        """
+        harsh = {r["text"] for r in self.rows("lexicon_vader", "all") if r["valence"] < -1.2}
+        harsh |= _CURT
+        lines = (row["text"] for name in ("irc", "gitter_docker") for row in self.rows(name))
+        return [
+            text
+            for text in dict.fromkeys(lines)
+            if len(text) <= 36 and harsh.isdisjoint(re.findall("[a-z]+", text.lower()))
         ]
 
     def passages(self, name: str, keep: Callable[[Record], bool] = bool) -> list[str]:

@@ -16,7 +16,7 @@ from models.training.export import export
 from models.training.fitting import Schedule, fit, predict
 from models.training.labelled import labelled_examples
 from models.training.network import Network
-from models.training.noise import buried, chatty, picture_examples
+from models.training.noise import buried, chatty, nonsense, picture_examples
 from models.training.public import PublicData
 from models.training.written import written_examples
 
@@ -28,6 +28,7 @@ _LOWER_LAYERS = ("embeddings", *(f"encoder.layer.{n}." for n in range(3)))
 TEACHER_FEELINGS = Schedule(1, 5e-5, 1e-3, 800, _LOWER_LAYERS)
 TEACHER_CONDUCT = Schedule(1, 4e-5, 1e-3, 640, _LOWER_LAYERS)
 STUDENT_SCHEDULE = Schedule(4, 1.6e-4, 1.5e-3, 1280)
+_HARMLESS = {"hostility": 0.005, "threat": 0, "hate": 0, "anger": 0.03}
 
 
 def _share(examples: list[Example], share: float, rng: random.Random) -> list[Example]:
@@ -57,8 +58,8 @@ class Recipe:
         self._labelled = labelled_examples(self._public)
         work.mkdir(parents=True, exist_ok=True)
 
-    def _written(self, rng: random.Random) -> list[Example]:
-        return [e for e in written_examples(rng) if self._public.may_train_on(e.text)]
+    def _written(self, rng: random.Random, files: str = "*.txt") -> list[Example]:
+        return [e for e in written_examples(rng, files) if self._public.may_train_on(e.text)]
 
     def _conduct(self, rng: random.Random) -> list[Example]:
         return [
@@ -99,6 +100,8 @@ class Recipe:
         """Draw one epoch for the student."""
         goemotions, labelled, unlabelled = self._taught.values()
         written = [e for _ in range(2) for e in self._written(rng)]
+        written += [e for _ in range(6) for e in self._written(rng, "patterns.txt")]
+        scraps = rng.sample(self._public.everyday(), 9000) + [nonsense(rng) for _ in range(1500)]
         calm = [
             example.text
             for example in unlabelled
@@ -112,6 +115,7 @@ class Recipe:
             *(chatty(example, rng) for example in chat),
             *(buried(example, calm, rng) for example in _share(written, 0.15, rng)),
             *picture_examples() * 3,
+            *(Example.of(text, _HARMLESS, 0.7) for text in scraps),
             *_share(self._public.valence(), 0.4, rng),
             *_share(self._public.hate(), 0.6, rng),
             *self._public.arguments(rng),

@@ -34,11 +34,11 @@ def _fill(text: str, slots: dict[str, list[str]], rng: random.Random) -> str:
     return _SLOT.sub(filler, text)
 
 
-def written_examples(rng: random.Random) -> list[Example]:
-    """Return every line, with its slots filled anew."""
+def written_examples(rng: random.Random, files: str = "*.txt") -> list[Example]:
+    """Return every line of some files, with its slots filled anew."""
     slots = tomllib.loads((FOLDER / "slots.toml").read_text("utf-8"))
     examples = []
-    for path in sorted(FOLDER.glob("*.txt")):
+    for path in sorted(FOLDER.glob(files)):
         for line in path.read_text("utf-8").splitlines():
             (kind, anger, valence, arousal, dominance), text = list(line[:5]), line[6:]
             example = of_kind(_fill(text.replace("\\n", "\n"), slots, rng), kind, anger)
