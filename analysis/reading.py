@@ -43,30 +43,35 @@ class Reader:
 
     def read(self, messages: Sequence[Message]) -> list[Reading | None]:
         """Score a batch, giving None where there is nothing to judge. This blocks."""
+        return [reading for reading, _ in self.read_with_words(messages)]
+
+    def read_with_words(self, messages: Sequence[Message]) -> list[tuple[Reading | None, str]]:
+        """Like `read`, with the words that were judged: for a fragment, its sentence so far."""
         results = self._pool.score([message.text for message in messages])
         return [self._reading(*pair) for pair in zip(messages, results, strict=True)]
 
     def stream(self, messages: Iterable[Message]) -> Iterator[tuple[Message, Reading | None]]:
         """Score any number of messages, in bounded memory."""
         for message, signals in self._pool.stream(messages, attrgetter("text")):
-            yield message, self._reading(message, signals)
+            yield message, self._reading(message, signals)[0]
 
-    def _reading(self, message: Message, signals: Signals | None) -> Reading | None:
+    def _reading(self, message: Message, signals: Signals | None) -> tuple[Reading | None, str]:
+        words = message.text
         if signals is None:
-            return None
+            return None, words
         key = (message.server, message.channel, message.author)
         sentence = self._sentences.get(key)
         if sentence and (message.id in sentence.seen or message.time < sentence.time):
-            return Reading.of(message, signals)
+            return Reading.of(message, signals), words
         self._sentences.pop(key, None)
         if not _is_fragment(message.text):
-            return Reading.of(message, signals)
+            return Reading.of(message, signals), words
         if sentence is None or message.time - sentence.time > FRAGMENT_SECONDS:
             sentence = _Sentence([], [], message.time)
         parts = [*sentence.open, message][-MOST_FRAGMENTS:]
         if len(parts) > 1:
-            joined = " ".join(part.text for part in parts)
-            signals = self._pool.score_here([joined])[0] or signals
+            words = " ".join(part.text for part in parts)
+            signals = self._pool.score_here([words])[0] or signals
             targets = (part.target for part in reversed(parts) if part.target)
             message = replace(message, target=next(targets, None))
         finished = (signals.hostility or 0) >= FINISHED_ATTACK or message.text[-1] in ".?!"
@@ -74,4 +79,4 @@ class Reader:
         self._sentences[key] = _Sentence([] if finished else parts, seen, message.time)
         if len(self._sentences) > MOST_SENTENCES:
             self._sentences.popitem(last=False)
-        return Reading.of(message, signals)
+        return Reading.of(message, signals), words

@@ -36,15 +36,17 @@ SERVERS, MEMBERS, CHANNELS = 1000, 2000, 60
 BATCH, REPEATS = 20_000, 5
 
 
-def _readings(total: int, asked: int) -> Iterator[Reading]:
-    """Spread messages evenly over a month. A few members write most, as in real chat."""
+def random_readings(
+    total: int, asked: int, now: float = NOW, span: float = SPAN
+) -> Iterator[Reading]:
+    """Spread messages evenly over a span of time. A few members write most, as in real chat."""
     rng, emotions = random.Random(0), list(FAMILIES)
     weights = list(accumulate(1 / rank for rank in range(1, MEMBERS + 1)))
     for number in range(total):
         is_asked = (number + 1) * asked // total > number * asked // total
         server = ID_BASE + (0 if is_asked else rng.randrange(1, SERVERS))
         (author,) = rng.choices(range(MEMBERS), cum_weights=weights)
-        sent = NOW - SPAN + SPAN * number / total
+        sent = now - span + span * number / total
         valence, arousal, dominance = (rng.gauss(5.5, 0.7) for _ in range(3))
         yield Reading(
             str(first_id(sent) + number % 4096),
@@ -59,7 +61,7 @@ def _readings(total: int, asked: int) -> Iterator[Reading]:
 
 
 async def _fill(store: Store, total: int, asked: int) -> None:
-    readings = _readings(total, asked)
+    readings = random_readings(total, asked)
     for _ in track(range(0, total, BATCH), "Writing", console=Console(stderr=True), transient=True):
         batch = list(islice(readings, BATCH))
         await store.save(Batch(NOW, batch, [(None, reading) for reading in batch]))

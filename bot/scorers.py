@@ -15,6 +15,7 @@ from models.scorer import FastScorer
 from models.signals import Scorer
 
 LONGEST_EMOTION = 60
+SAMPLE = "Thanks, that was a really kind thing to say about my sourdough focaccia."
 
 
 def parse_choice(choice: str) -> tuple[str, str]:

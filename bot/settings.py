@@ -6,7 +6,7 @@ import tomllib
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 import platformdirs
 from pydantic import (
@@ -162,6 +162,21 @@ class StorageSettings(Section):
     retention_days: int = Field(default=30, ge=1, le=365)
 
 
+class ShardSettings(Section):
+    """The `[shards]` table. Without it, one process runs as many as Discord advises."""
+
+    count: int | None = Field(default=None, ge=1, le=4096)
+    ids: list[Annotated[int, Field(strict=True, ge=0)]] | None = Field(default=None, min_length=1)
+
+    @model_validator(mode="after")
+    def _within_count(self) -> Self:
+        if self.ids and self.count is None:
+            raise ValueError("add `count`, the number of shards in all processes together")
+        if self.ids and (max(self.ids) >= (self.count or 0) or len({*self.ids}) < len(self.ids)):
+            raise ValueError("give each of `ids` once, from 0 to one less than `count`")
+        return self
+
+
 class Settings(Section):
     """The whole file. Secrets come from the environment, never from here."""
 
@@ -170,6 +185,7 @@ class Settings(Section):
     nli: NliSettings = NliSettings()
     window: WindowSettings = WindowSettings()
     storage: StorageSettings = Field(default_factory=StorageSettings)
+    shards: ShardSettings = ShardSettings()
 
 
 def _known_keys(section: type[BaseModel] = Settings, prefix: str = "") -> list[str]:
@@ -227,10 +243,15 @@ def _line_of(keys: list[str], lines: list[str]) -> int:
     return start
 
 
-def load_settings(path: Path | None = None) -> Settings:
-    """Read the given file, or else the first `config.toml` here or in the settings folder."""
+def find_settings(path: Path | None = None) -> Path | None:
+    """Return the given file, or else the first `config.toml` here or in the settings folder."""
     usual = (folder / FILE_NAME for folder in (Path(), settings_folder()))
-    path = path or next((candidate for candidate in usual if candidate.exists()), None)
+    return path or next((candidate for candidate in usual if candidate.exists()), None)
+
+
+def load_settings(path: Path | None = None) -> Settings:
+    """Read the settings file, if there is one."""
+    path = find_settings(path)
     if path is None:
         return Settings()
     with open_file(path) as file:

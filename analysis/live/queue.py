@@ -7,6 +7,7 @@ from analysis.messages import Message
 
 SERVER_LOAD, TOTAL_LOAD, BATCH_LOAD = 3000, 12_000, 32
 BACKED_UP = 8 * BATCH_LOAD
+NEARLY_FULL = 0.8
 CHARACTERS_A_LOAD = 150
 
 
@@ -18,6 +19,8 @@ class Arrival:
     private: bool = False
     """That it is in a private thread."""
     edited: bool = False
+    missed: bool = False
+    """That it comes from history, to fill a gap."""
 
     @property
     def load(self) -> int:
@@ -43,6 +46,12 @@ class FairQueue:
     def waiting(self, server: str) -> int:
         """Count a server's messages in the queue."""
         return len(self._lines.get(server, ()))
+
+    def turns_away(self, server: str) -> bool:
+        """Say whether a server's line is as good as full, and if so count a message as shed."""
+        if full := self._loads.get(server, 0) > self._server_load * NEARLY_FULL:
+            self.shed[server] += 1
+        return full
 
     def put(self, arrival: Arrival) -> None:
         """Add a message."""

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import MISSING, dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from analysis.detection.incidents import Incident
@@ -56,13 +56,15 @@ class Case:
 
 
 _FIELDS = [column.name for column in fields(Case)]
+_ADDED_SINCE = {f.name: f.default for f in fields(Incident) if f.default is not MISSING}
+"""An incident saved by an older version lacks the newer fields."""
 _SELECT = f"SELECT {', '.join(_FIELDS)} FROM cases"  # noqa: S608 (a constant)
 
 
 def _case(row: Sequence[Any]) -> Case:
     stored = dict(zip(_FIELDS, row, strict=True))
     if stored["incident"]:
-        stored["incident"] = Incident.from_json(json.loads(stored["incident"]))
+        stored["incident"] = Incident.from_json(_ADDED_SINCE | json.loads(stored["incident"]))
     stored["channels"] = json.loads(stored["channels"])
     stored["actions"] = [Action(*action) for action in json.loads(stored["actions"])]
     return Case(**stored)
@@ -186,16 +188,17 @@ class Cases:
         sql = "SELECT coalesce(max(pinged_at), 0) FROM cases WHERE server = ?"
         return float((await self._database.run(sql, (server,)))[0][0])
 
-    async def counts(self, server: int, since: float) -> tuple[int, int, int]:
-        """Count the alerts, those marked not a problem, and those that wait for a card."""
-        ((alerts, dismissed, waiting),) = await self._database.run(
+    async def counts(self, server: int, since: float) -> tuple[int, ...]:
+        """Count the alerts, and those marked not a problem, awaiting a card, and deleted."""
+        (counts,) = await self._database.run(
             "SELECT count(*), total(outcome = 'dismissed'), "
-            "total(card_message IS NULL AND shown < version) "
+            "total(card_message IS NULL AND shown < version), "
+            "total(posts > (card_message IS NOT NULL)) "
             # An old card that was given a row again has neither a peak nor an incident.
             "FROM cases WHERE server = ? AND last_at >= ? AND (first_peak OR incident NOT NULL)",
             (server, since),
         )
-        return alerts, int(dismissed), int(waiting)
+        return tuple(map(int, counts))
 
 
 def _places(incident: Incident) -> list[int]:

@@ -25,6 +25,7 @@ _REMEDIES = {
     "not a database": "the key is wrong, or the file is not Simmer's; restore the right key",
     "locked": "another program has it locked; close that program",
     "full": "the disk is full; free some space",
+    "disk I/O": "the disk is full or failing; free some space, or check the disk",
     "malformed": "it is damaged; restore a backup",
 }
 
@@ -73,7 +74,15 @@ def migrate(path: Path, key: str) -> None:
         (version,) = connection.execute("PRAGMA user_version").fetchone()
         if steps := [step.read_text("utf-8") for step in MIGRATIONS[version:]]:
             done = f"PRAGMA user_version = {len(MIGRATIONS)}; COMMIT;"
-            connection.executescript("\n".join(["BEGIN IMMEDIATE;", *steps, done]))
+            try:
+                connection.executescript("\n".join(["BEGIN IMMEDIATE;", *steps, done]))
+            except sqlcipher3.DatabaseError as error:
+                if any(sign in str(error) for sign in _REMEDIES):
+                    raise
+                raise StoreError(
+                    f"Upgrading the database {path} failed ({error}), and it is as it was: go "
+                    "back to the version of Simmer that you had, and report this."
+                ) from error
 
 
 def _claim(folder: Path) -> sqlite3.Connection:
@@ -83,6 +92,8 @@ def _claim(folder: Path) -> sqlite3.Connection:
         lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
     except sqlcipher3.OperationalError as error:
         lock.close()
+        if "locked" not in str(error):
+            raise
         raise StoreError(
             f"Another Simmer is using {folder}: stop it, or give this one its own data folder."
         ) from error
@@ -96,6 +107,8 @@ class Database:
         self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection
     ) -> None:
         self.path = path
+        self.needs_scrub = True
+        """That the write-ahead log may hold deleted rows, as it may after a crash."""
         self._writer, self._reader = writer, reader
         self._writing, self._reading = asyncio.Lock(), asyncio.Lock()
 
@@ -154,10 +167,21 @@ class Database:
         while True:
             count = len(await self.run(f"{sql} RETURNING 1 LIMIT {ROWS_A_STEP}", values))
             total += count
+            self.needs_scrub |= count > 0
             if count < ROWS_A_STEP:
                 return total
 
     async def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds what was deleted."""
-        async with self._reading:
-            await self.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        """Empty the write-ahead log, which still holds what was deleted.
+
+        A running backup prevents that. It is not waited for, and `needs_scrub` stays set.
+        """
+        async with self._reading, self._writing:
+            run = self._writer.execute_fetchall
+            with explained(self.path):
+                await run("PRAGMA busy_timeout = 0")
+                try:
+                    ((busy, _, _),) = await run("PRAGMA wal_checkpoint(TRUNCATE)")
+                finally:
+                    await run(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
+            self.needs_scrub = bool(busy)

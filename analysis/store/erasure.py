@@ -7,7 +7,7 @@ from analysis.store.readings import DAY, HOUR, first_id
 
 _TABLES = (
     "readings", "hours", "days", "baselines", "cases", "channels", "opt_outs", "slow_modes",
-    "servers",
+    "gaps", "servers",
 )  # fmt: skip
 # The row stays, since it is what stops a second card if the incident reopens.
 _BLANK_CLOSED = (
@@ -22,13 +22,14 @@ _OF_OPTED_OUT = (
 
 async def expire(
     database: Database, server: int, now: float, retention: float, *, history: bool
-) -> int:
-    """Delete a server's rows that are past their time, and count them. Call `scrub` afterwards."""
+) -> None:
+    """Delete a server's rows that are past their time. Call `scrub` afterwards."""
     oldest, horizon = now - retention, now - tuning.HORIZON
     steps = {
         "DELETE FROM readings WHERE server = ?1 AND id < ?2": first_id(oldest),
         "UPDATE readings INDEXED BY readings_with_target SET target = NULL "
         "WHERE server = ?1 AND target IS NOT NULL AND time < ?2": horizon * 1000,
+        "DELETE FROM gaps WHERE server = ?1 AND before_id < ?2": first_id(horizon),
         "DELETE FROM hours WHERE server = ?1 AND hour < ?2": oldest // HOUR,
         "DELETE FROM days WHERE server = ?1 AND day < ?2": oldest // DAY,
         "DELETE FROM baselines WHERE server = ?1 AND last_at < ?2": oldest,
@@ -36,7 +37,8 @@ async def expire(
         "DELETE FROM channels WHERE server = ?1 AND last_at < ?2": oldest,
         f"{_BLANK_CLOSED} AND last_at < ?2 AND {_OF_OPTED_OUT if history else 'TRUE'}": horizon,
     }
-    return sum([await database.in_steps(sql, (server, limit)) for sql, limit in steps.items()])
+    for sql, limit in steps.items():
+        await database.in_steps(sql, (server, limit))
 
 
 async def erase_member(database: Database, server: int, member: int) -> int:

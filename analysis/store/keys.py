@@ -24,6 +24,11 @@ def _create(path: Path) -> None:
             return
 
 
+def key_source(folder: Path) -> str:
+    """Say where the key is kept."""
+    return KEY_VARIABLE if os.environ.get(KEY_VARIABLE, "").strip() else str(folder / KEY_FILE)
+
+
 def find_key(folder: Path, database: Path) -> str:
     """Return the key from the environment or `folder`. One is made only for a new database."""
     if key := os.environ.get(KEY_VARIABLE, "").strip():

@@ -12,6 +12,8 @@ from analysis.store.database import Database, Write
 
 HOUR, DAY = 3600, 86400
 PAGE = 2000
+MOST_RESTORED = 20_000
+"""Of one server, so that a restart after a raid needs no more memory than the raid did."""
 _SNOWFLAKE_EPOCH = 1_420_070_400
 _COLUMNS = (
     "server, id, channel, author, target, parent, time, emotion, "
@@ -62,6 +64,10 @@ def _reading(row: Sequence[Any]) -> Reading:
     )  # fmt: skip
 
 
+def _in_order(newest_first: Sequence[Any]) -> list[Reading]:
+    return sorted(map(_reading, reversed(newest_first)), key=lambda reading: reading.time)
+
+
 class Readings:
     """Rows of another scorer are left out of all but exports, or they would look like drift."""
 
@@ -104,10 +110,11 @@ class Readings:
         """Return what the detector needs after a restart, in order of time."""
         rows = await self._database.query(
             f"{_SELECT} WHERE server = ? AND id >= ? AND scorer = ? "
-            "AND (target IS NOT NULL OR time >= ?) ORDER BY time, id",
+            "AND (target IS NOT NULL OR time >= ?) ORDER BY id DESC "
+            f"LIMIT {MOST_RESTORED}",
             (server, first_id(now - tuning.HORIZON), self._scorer, (now - window) * 1000),
         )
-        return [_reading(row) for row in rows]
+        return _in_order(rows)
 
     async def of_member(
         self,
@@ -123,7 +130,7 @@ class Readings:
             f"AND id >= ? AND id < ? AND scorer = ? AND channel {_AMONG} ORDER BY id DESC LIMIT ?",
             (server, member, *map(first_id, span), self._scorer, json.dumps([*channels]), most),
         )
-        return sorted(map(_reading, reversed(rows)), key=lambda reading: reading.time)
+        return _in_order(rows)
 
     async def pages(
         self, server: int, since: float = 0, member: int | None = None

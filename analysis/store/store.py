@@ -12,6 +12,7 @@ from analysis.detection.tracks import Baseline, TrackKey
 from analysis.messages import Mood, Reading
 from analysis.store.cases import Cases
 from analysis.store.database import DATABASE_FILE, Database
+from analysis.store.gaps import GapChanges
 from analysis.store.keys import find_key
 from analysis.store.readings import DAY, Place, Readings, Tally
 from analysis.store.servers import Servers
@@ -29,6 +30,7 @@ class Batch:
     incidents: list[Incident] = field(default_factory=list)
     places: list[Place] = field(default_factory=list)
     tallies: list[tuple[str, Tally]] = field(default_factory=list)
+    gaps: GapChanges = field(default_factory=GapChanges)
 
 
 class Store:
@@ -59,6 +61,7 @@ class Store:
             await self.readings.save(write, batch.readings)
             await self.readings.add_to_hours(write, batch.counted)
             await self.cases.save(write, batch.incidents)
+            await batch.gaps.save(write)
             await write(
                 "REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [

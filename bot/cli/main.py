@@ -1,7 +1,9 @@
 """The entry point: registers the commands, and turns a mendable fault into one sentence."""
 
+import sys
 from importlib import import_module
 from importlib.metadata import version
+from io import TextIOWrapper
 from pkgutil import iter_modules
 from typing import Annotated
 
@@ -17,7 +19,7 @@ app = typer.Typer(
     # Rich tracebacks can show local variables, which hold the token and members' text.
     pretty_exceptions_enable=False,
 )
-for _, name, _ in iter_modules(commands.__path__):
+for name in (found.name for found in iter_modules(commands.__path__)):
     module = import_module(f"{commands.__name__}.{name}")
     if hasattr(module, "app"):
         app.add_typer(module.app, name=name)
@@ -43,6 +45,8 @@ def _simmer(
 
 def main() -> None:
     """Run the command line."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="simmer")
     except SimmerError as error:

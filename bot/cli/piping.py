@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import TextIOWrapper
 from queue import Queue
 from threading import Thread
 from typing import TypeVar
@@ -47,9 +46,7 @@ def bursts(items: Iterable[Item]) -> Iterator[Iterator[Item]]:
 
 @contextmanager
 def piped_output() -> Iterator[None]:
-    """Print "?" for what the output cannot encode, and end quietly if its reader goes away."""
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    """End quietly if the output's reader goes away."""
     try:
         yield
         sys.stdout.flush()

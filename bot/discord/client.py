@@ -19,6 +19,7 @@ from analysis.store.readings import DAY
 from analysis.store.store import Store
 from bot.discord import access
 from bot.discord.alerts.outbox import Outbox
+from bot.discord.catch_up import CatchUp
 from bot.discord.intake import Intake
 from bot.discord.routing import Tree, route_click
 from bot.discord.upkeep import start_upkeep
@@ -32,12 +33,14 @@ MOST_COOLDOWNS, MOST_COMPUTING = 10_000, 2
 
 
 class Simmer(discord.AutoShardedClient):
-    """`options` go to discord.py: `shard_ids` and `shard_count` split servers between processes."""
+    """The bot, on the shards that the settings give it. `options` go to discord.py."""
 
     store: Store
     pipeline: Pipeline
 
     def __init__(self, settings: Settings, pool: ScoringPool, **options: Any) -> None:
+        if settings.shards.count:
+            options |= {"shard_count": settings.shards.count, "shard_ids": settings.shards.ids}
         super().__init__(
             intents=INTENTS,
             allowed_mentions=discord.AllowedMentions.none(),
@@ -47,6 +50,7 @@ class Simmer(discord.AutoShardedClient):
         self.pool, self.window = pool, settings.window.size
         self.retention = settings.storage.retention_days * DAY
         self.tree, self.intake, self.outbox = Tree(self), Intake(self), Outbox(self)
+        self.catch_up = CatchUp(self)
         self.cooldowns: Recent[tuple[str, int, int], app_commands.Cooldown] = Recent(MOST_COOLDOWNS)
         self.computing = asyncio.Semaphore(MOST_COMPUTING)
         self.enforcing: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -69,10 +73,26 @@ class Simmer(discord.AutoShardedClient):
         self.pipeline = Pipeline(self.store, self.pool, self.window, self.now, self.outbox.wake)
         resources.push_async_callback(self.outbox.close, DELIVERY_SECONDS)
         resources.push_async_callback(self.pipeline.close, DRAIN_SECONDS)
+        resources.callback(self.catch_up.close)
         await self.pipeline.restore()
+        self._shed_before_parsing()
         await self.tree.sync()
         for loop in start_upkeep(self):
             resources.callback(loop.cancel)
+
+    def _shed_before_parsing(self) -> None:
+        """Drop a raid's surplus unparsed, or it delays every server that shares the connection.
+
+        discord.py has no public hook before it builds a message, which is most of the cost.
+        """
+        parsers = self._connection.parsers
+        parse = parsers["MESSAGE_CREATE"]
+
+        def parse_unless_full(data: dict[str, Any]) -> None:
+            if not self.pipeline.queue.turns_away(data.get("guild_id", "")):
+                parse(data)
+
+        parsers["MESSAGE_CREATE"] = parse_unless_full
 
     async def close(self) -> None:
         """Finish what has been taken in, and disconnect. The next run reads what comes later."""
@@ -124,13 +144,26 @@ class Simmer(discord.AutoShardedClient):
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         """Take a server up, at the start or after an outage or a lost session."""
-        await asyncio.gather(self.intake.catch_up(guild), self._review(guild))
+        if self.intake.is_open:
+            self.catch_up.begin(guild)
+            await self._review(guild)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        """Expect a gap after an outage."""
+        self.catch_up.interrupt(guild.id)
+
+    async def on_shard_connect(self, shard: int) -> None:
+        """Expect gaps after a new session. A resumed one has none, and does not come here."""
+        for guild in self.guilds:
+            if guild.shard_id == shard:
+                self.catch_up.interrupt(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         """Erase a server that has removed Simmer."""
         await self._erase(guild.id)
 
     async def _erase(self, server: int) -> None:
+        self.catch_up.interrupt(server)
         self.outbox.forget(server)
         await self.pipeline.erase_server(server)
         log.info("Erased the data of server %d, which removed Simmer.", server)
@@ -152,6 +185,10 @@ class Simmer(discord.AutoShardedClient):
     async def on_guild_channel_update(self, _: object, after: discord.abc.GuildChannel) -> None:
         """Review after a channel's overwrites may have changed."""
         await self._review(after.guild)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        """Review after what may have been the alert channel has gone."""
+        await self._review(channel.guild)
 
     async def on_guild_role_update(self, _: object, after: discord.Role) -> None:
         """Review after a role's permissions may have changed."""

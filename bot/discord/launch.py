@@ -4,13 +4,16 @@ import asyncio
 import logging
 import os
 import signal
-from contextlib import suppress
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import aiohttp
 import discord
 
 from bot.discord.access import ALERT_NEEDS, BUTTON_NEEDS
 from bot.discord.client import Simmer
+from bot.memory import Tidier
 from models.errors import SimmerError
 
 log = logging.getLogger(__name__)
@@ -20,7 +23,9 @@ _BAD_TOKEN = (
     f"Discord does not accept DISCORD_TOKEN: at {PORTAL}, choose your application, then Bot, "
     "Reset Token, and use the new one."
 )
-_AUTHENTICATION_FAILED = 4004
+_AUTHENTICATION_FAILED, _BAD_SHARDS = 4004, (4010, 4011)
+SPARE_CONNECTIONS = 0.05
+TIDY_SECONDS, STOP_SECONDS = 10, 9
 
 
 def find_token() -> str:
@@ -52,23 +57,30 @@ def start_logging() -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
-async def _connect(bot: Simmer, token: str) -> None:
+def intent_remedy(application: int | None) -> str:
+    """Say how to turn the Message Content intent on."""
+    return (
+        f"Turn on Message Content Intent at {PORTAL}/{application}/bot, under "
+        "Privileged Gateway Intents, and start Simmer again."
+    )
+
+
+@contextmanager
+def explained(bot: discord.Client) -> Iterator[None]:
+    """Turn a failure to connect into a cause and a remedy."""
     try:
-        await bot.login(token)
-        application = bot.application_id or 0
-        log.info("Invite Simmer, then run /simmer setup: %s", invite_link(application))
-        log.info("Or, without Slow mode and Time out: %s", invite_link(application, buttons=False))
-        await bot.connect()
+        yield
     except discord.LoginFailure:
         raise SimmerError(_BAD_TOKEN) from None
     except discord.PrivilegedIntentsRequired:
-        raise SimmerError(
-            f"Turn on Message Content Intent at {PORTAL}/{bot.application_id}/bot, under "
-            "Privileged Gateway Intents, and start Simmer again."
-        ) from None
+        raise SimmerError(intent_remedy(bot.application_id)) from None
     except discord.ConnectionClosed as error:
         if error.code == _AUTHENTICATION_FAILED:
             raise SimmerError(_BAD_TOKEN) from None
+        if error.code in _BAD_SHARDS:
+            raise SimmerError(
+                "Discord refuses these shards: raise `count` under [shards], or remove that table."
+            ) from None
         raise SimmerError(
             f"Discord closed the connection (code {error.code}): start Simmer again."
         ) from None
@@ -79,6 +91,42 @@ async def _connect(bot: Simmer, token: str) -> None:
         ) from None
 
 
+async def _spare_the_token(bot: Simmer) -> None:
+    """Wait if restarts have nearly used the day's connections up, or Discord resets the token."""
+    with suppress(discord.GatewayNotFound):
+        limits = await bot.fetch_session_start_limits()
+        if limits.remaining < limits.total * SPARE_CONNECTIONS:
+            log.warning(
+                "Simmer has connected so often today that Discord would soon reset its token, so "
+                "it waits %d minutes. Run `simmer doctor` to find why it keeps restarting.",
+                limits.reset_after / 60_000,
+            )
+            await asyncio.sleep(limits.reset_after / 1000)
+
+
+async def _connect(bot: Simmer, token: str) -> None:
+    with explained(bot):
+        await bot.login(token)
+        application = bot.application_id or 0
+        log.info("Invite Simmer, then run /simmer setup: %s", invite_link(application))
+        log.info("Or, without Slow mode and Time out: %s", invite_link(application, buttons=False))
+        await _spare_the_token(bot)
+        await bot.connect()
+
+
+async def _tidy_until(stop: asyncio.Event) -> None:
+    tidy = Tidier()
+    while not stop.is_set():
+        await tidy()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stop.wait(), TIDY_SECONDS)
+    # A dead connection can take longer to close than a service manager waits, and the database is
+    # safe at any moment.
+    deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
+    deadline.daemon = True
+    deadline.start()
+
+
 async def serve(bot: Simmer, token: str) -> None:
     """Run until a signal, or a fault that reconnecting cannot mend."""
     stop = asyncio.Event()
@@ -87,7 +135,7 @@ async def serve(bot: Simmer, token: str) -> None:
         with suppress(NotImplementedError):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     async with bot:
-        tasks = [asyncio.create_task(_connect(bot, token)), asyncio.create_task(stop.wait())]
+        tasks = [asyncio.create_task(job) for job in (_connect(bot, token), _tidy_until(stop))]
         done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         for task in pending:
             task.cancel()

@@ -1,5 +1,7 @@
 """Which chat is watched, and what Simmer reads of a message."""
 
+import sys
+
 import discord
 
 from analysis.messages import Message
@@ -41,8 +43,9 @@ def as_message(message: discord.Message, channel: Chat, target: int | None = Non
     target = target or next((id_ for id_ in message.raw_mentions if id_ in people), None)
     return Message(
         id=str(message.id),
-        server=str(channel.guild.id),
-        channel=str(channel.id),
+        # Shared, since the detector holds them once for each member.
+        server=sys.intern(str(channel.guild.id)),
+        channel=sys.intern(str(channel.id)),
         author=str(message.author.id),
         time=(message.edited_at or message.created_at).timestamp(),
         text=message.content,

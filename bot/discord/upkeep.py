@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-TICK_SECONDS, SLOW_MODE_SECONDS, EXPIRY_SECONDS = 2, 10, 900
+TICK_SECONDS, SLOW_MODE_SECONDS, SCRUB_SECONDS, EXPIRY_SECONDS = 2, 10, 30, 900
 
 
 async def _tick(bot: "Simmer") -> None:
@@ -25,13 +25,16 @@ async def _tick(bot: "Simmer") -> None:
 
 
 async def _expire(bot: "Simmer") -> None:
-    database, deleted = bot.store.database, 0
     for server, settings in list(bot.store.servers.known.items()):
-        deleted += await erasure.expire(
-            database, server, bot.now(), bot.retention, history=settings.history
+        await erasure.expire(
+            bot.store.database, server, bot.now(), bot.retention, history=settings.history
         )
-    if deleted:
-        await database.scrub()
+    await _scrub(bot)
+
+
+async def _scrub(bot: "Simmer") -> None:
+    if bot.store.database.needs_scrub and not bot.pipeline.problem:
+        await bot.store.database.scrub()
 
 
 def start_upkeep(bot: "Simmer") -> list[tasks.Loop[Any]]:
@@ -41,6 +44,7 @@ def start_upkeep(bot: "Simmer") -> list[tasks.Loop[Any]]:
         ("to update incidents", _tick, TICK_SECONDS),
         ("to end slow modes", end_due, SLOW_MODE_SECONDS),
         ("to expire old data", _expire, EXPIRY_SECONDS),
+        ("to empty the write-ahead log", _scrub, SCRUB_SECONDS),
     ):
         loops.append(tasks.loop(seconds=seconds)(_guarded(doing, partial(job, bot))))
         loops[-1].start()

@@ -1,5 +1,10 @@
-"""`python launcher.py PORT ARGUMENTS...` is `simmer ARGUMENTS...`, talking to loopback only."""
+"""`python launcher.py PORT ARGUMENTS...` is `simmer ARGUMENTS...`, talking to loopback only.
 
+The file named by STANDIN_PRELUDE is run first, to plant a fault or a probe.
+"""
+
+import os
+import runpy
 import sys
 
 import discord
@@ -12,4 +17,6 @@ if __name__ == "__main__":
     discord.http.Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     discord.Asset.BASE = f"http://127.0.0.1:{port}/cdn"
     discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/")
+    if prelude := os.environ.get("STANDIN_PRELUDE"):
+        runpy.run_path(prelude)
     main()

@@ -54,6 +54,8 @@ class Rest:
         self.snowflake = world.Snowflakes()
         self.port = 0
         self.shards = 1
+        self.connections_left = 1000
+        self.application = {"bot_public": False, "flags": world.MESSAGE_CONTENT_FLAG}
         self.servers: dict[int, world.Server] = {}
         self.messages: defaultdict[int, dict[int, dict]] = defaultdict(dict)
         self.requests: list[Request] = []
@@ -78,7 +80,12 @@ class Rest:
             r"GET /channels/(\d+)/messages": self._history,
             r"(?:GET|PATCH) /channels/(\d+)/messages/(\d+)": self._message,
             r"(?:GET|PATCH) /channels/(\d+)": self._channel,
-            r"(?:GET|PATCH) /guilds/\d+/members/(\d+)": lambda _, id_: world.member(int(id_)),
+            r"(?:GET|PATCH) /guilds/(\d+)/members/(\d+)": self._member,
+            "GET /users/@me/guilds": self._joined,
+            r"GET /guilds/(\d+)": lambda _, id_: self.servers[int(id_)].payload(),
+            r"GET /guilds/(\d+)/channels": lambda _, id_: [
+                *self.servers[int(id_)].channels.values()
+            ],
         }
 
     async def handle(self, request):
@@ -113,13 +120,22 @@ class Rest:
             "id": str(world.BOT),
             "name": "Simmer",
             "icon": None,
-            "bot_public": False,
             "bot_require_code_grant": False,
             "owner": world.user(world.OWNER),
+            **self.application,
         }
 
+    def _member(self, _, server, id_):
+        return world.member(int(id_), [self.servers[int(server)].role] * (int(id_) == world.BOT))
+
+    def _joined(self, seen):
+        after = int(seen.body.get("after", 0))
+        listed = [{"id": str(id_), "name": "Stand-in"} for id_ in self.servers if id_ > after]
+        return listed[: int(seen.body["limit"])]
+
     def _gateway(self, _):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+        limit = {"total": 1000, "remaining": self.connections_left, "max_concurrency": 1}
+        limit["reset_after"] = 3_600_000
         url = f"ws://127.0.0.1:{self.port}/"
         return {"url": url, "shards": self.shards, "session_start_limit": limit}
 

@@ -1,19 +1,21 @@
-"""The stand-in's gateway, the people who use it, and the bot's process."""
+"""The stand-in's gateway, and the people who use it."""
 
 import asyncio
-import os
 import sys
+from collections import deque
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from aiohttp import web
 
+from tests.chats import FIGHT
 from tests.standin import world
+from tests.standin.process import started
 from tests.standin.rest import PREFIX, Rest
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
-PATIENCE = 90
+PATIENCE, MOST_REPLAYED = 90, 5000
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
 
 
@@ -25,42 +27,34 @@ async def until(condition, seconds=PATIENCE):
     return result
 
 
+def _is_final(reply):
+    return reply and not (reply.body.get("content") or "").endswith("…")
+
+
 @dataclass
 class Session:
     """A shard's session. Its events are kept, so that a resume can replay them."""
 
     shard: tuple[int, int]
     socket: web.WebSocketResponse
-    events: list[dict] = field(default_factory=list)
+    events: deque[dict] = field(default_factory=lambda: deque(maxlen=MOST_REPLAYED))
+    sent: int = 0
 
     def serves(self, server):
         return (server.id >> 22) % self.shard[1] == self.shard[0]
 
     async def send(self, name, data):
-        self.events.append({"op": 0, "t": name, "d": data, "s": len(self.events) + 1})
+        self.sent += 1
+        self.events.append({"op": 0, "t": name, "d": data, "s": self.sent})
         with suppress(ConnectionError):
             await self.socket.send_json(self.events[-1])
-
-
-@dataclass
-class Bot:
-    """A running `simmer`, whose standard error goes to a file."""
-
-    process: asyncio.subprocess.Process
-    log_file: Path
-
-    @property
-    def log(self):
-        return self.log_file.read_text()
-
-    async def ended(self):
-        return await asyncio.wait_for(self.process.wait(), PATIENCE)
 
 
 class StandIn(Rest):
     def __init__(self):
         super().__init__()
         self.sessions: dict[str, Session] = {}
+        self.keeps_history = True
         self.close_code = None
         """Set this to refuse the next identify, as 4014 does for a missing intent."""
 
@@ -92,7 +86,7 @@ class StandIn(Rest):
                 await self._identify(Session(tuple(data.get("shard", (0, 1))), socket))
             elif op == 6 and (session := self.sessions.get(data["session_id"])):
                 session.socket = socket
-                for event in session.events[data["seq"] :]:
+                for event in [e for e in session.events if e["s"] > data["seq"]]:
                     await socket.send_json(event)
                 await session.send("RESUMED", {})
             elif op == 6:
@@ -115,9 +109,18 @@ class StandIn(Rest):
         others = {key: s for key, s in self.sessions.items() if s.shard != session.shard}
         self.sessions = others | {id_: session}
 
+    async def cut(self, *, resumable):
+        """Drop every connection. Unless a session can be resumed, its events are lost from now."""
+        sessions = list(self.sessions.values())
+        if not resumable:
+            self.sessions = {}
+        for session in sessions:
+            await session.socket.close(code=4000)
+
     def add_server(self):
-        """Make a server, before the bot starts."""
-        server = world.Server(*(self.snowflake() for _ in range(4)))
+        """Make a server, before the bot starts. Each is on the shard after the last one's."""
+        id_ = 10**9 + len(self.servers) << 22
+        server = world.Server(id_, *(self.snowflake() for _ in range(3)))
         self.servers[server.id] = server
         return server
 
@@ -137,11 +140,18 @@ class StandIn(Rest):
             f"<@{mention}> {text}" if mention else text,
             mentions=[world.user(mention)] if mention else [],
         )
-        self.messages[channel][id_] = said
+        if self.keeps_history:
+            self.messages[channel][id_] = said
         server.channels[channel]["last_message_id"] = str(id_)
         event = said | {"guild_id": str(server.id), "member": world.member(author)}
         await self.emit(server, "MESSAGE_CREATE", event)
         return id_
+
+    async def fight(self, server, lines=FIGHT, *, first=5, channel=None):
+        """Have two members trade lines."""
+        for turn, text in enumerate(lines):
+            author, other = first + turn % 2, first + 1 - turn % 2
+            await self.say(server, author, text, channel=channel, mention=other)
 
     async def _interact(self, server, author, kind, data, **fields):
         id_ = self.snowflake()
@@ -160,12 +170,12 @@ class StandIn(Rest):
             "data": data,
         }
         await self.emit(server, "INTERACTION_CREATE", event | fields)
-        return await until(lambda: self.replies.get(token))
+        return await until(lambda: _is_final(reply := self.replies.get(token)) and reply)
 
     async def slash(self, server, command, *, author=world.OWNER, **options):
         """Run a command and return the request that replied. `channel` and `ping_role` take ids."""
         name, *sub = command.split()
-        kinds = {"channel": 7, "ping_role": 8}
+        kinds = {"channel": 7, "ping_role": 8, "role": 8}
         given = [
             {"name": key, "type": kinds[key], "value": str(value)}
             if key in kinds
@@ -192,33 +202,37 @@ class StandIn(Rest):
             server, "simmer setup", channel=server.alerts, ping_role=server.role
         )
 
+    async def status(self, server):
+        """Return all the text of `/simmer status`."""
+        (embed,) = (await self.slash(server, "simmer status")).body["embeds"]
+        return "\n".join([embed["description"], *(field["value"] for field in embed["fields"])])
+
+    async def status_with(self, server, words):
+        """Wait for the status to hold some words, and return it."""
+        status = ""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(PATIENCE):
+                while words not in (status := await self.status(server)):  # noqa: ASYNC110
+                    await asyncio.sleep(0.3)
+        assert words in status, status
+        return status
+
     def cards(self, server):
         return [m for m in self.messages[server.alerts].values() if m.get("components")]
 
     @asynccontextmanager
     async def bot(self, folder, *arguments, connected=True, python=sys.executable, **environment):
         """Run `simmer run`, or other arguments, with its settings and data under `folder`."""
-        log_file, before = folder / f"{self.snowflake()}.log", set(self.sessions)
-        environment = os.environ | {
-            "DISCORD_TOKEN": world.TOKEN,
-            "SIMMER_CONFIG_DIR": str(folder / "settings"),
-            "SIMMER_DATA_DIR": str(folder / "data"),
-            **environment,
-        }
-        with log_file.open("w") as log:
-            process = await asyncio.create_subprocess_exec(
-                *(python, "-P", LAUNCHER, str(self.port), *(arguments or ["run"])),
-                stderr=log,
-                env=environment,
-                cwd=folder,
-            )
-        bot = Bot(process, log_file)
-        try:
+        before = set(self.sessions)
+        command = (python, "-P", LAUNCHER, str(self.port), *(arguments or ["run"]))
+        async with started(command, folder, self.snowflake(), environment) as bot:
             if connected:
-                await until(lambda: self.sessions.keys() - before or process.returncode is not None)
-                assert process.returncode is None, bot.log
+                await until(lambda: self.sessions.keys() - before or bot.has_ended)
+                assert not bot.has_ended, bot.log
             yield bot
-        finally:
-            if process.returncode is None:
-                process.kill()
-            await process.wait()
+
+    async def finished(self, folder, *arguments, **environment):
+        """Run a command to its end."""
+        async with self.bot(folder, *arguments, connected=False, **environment) as bot:
+            await bot.ended()
+        return bot

@@ -4,18 +4,23 @@ import time
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
+from analysis.store.readings import first_id
+
 BOT, OWNER = 900, 901
 TOKEN = "stand-in.token.for-loopback"
 VIEW_CHANNEL, ADMINISTRATOR = 1 << 10, 1 << 3
+MESSAGE_CONTENT_FLAG = 1 << 19
 EVERYONE = VIEW_CHANNEL | 1 << 11 | 1 << 16
 
 
 class Snowflakes:
     def __init__(self):
         self._last = 0
+        self.behind = 0
+        """Set this before making anything, and clear it later, to play the past."""
 
     def __call__(self):
-        self._last = max(self._last + 1, (int(time.time() * 1000) - 1_420_070_400_000) << 22)
+        self._last = max(self._last + 1, first_id(time.time() - self.behind))
         return self._last
 
 
@@ -57,11 +62,17 @@ class Server:
     role: int
     """The bot's and the moderators' role, which is mentionable."""
     channels: dict = field(default_factory=dict)
+    powers: int = ADMINISTRATOR
+    """What that role may do."""
 
     def __post_init__(self):
-        hidden = {"id": str(self.id), "type": 0, "allow": "0", "deny": str(VIEW_CHANNEL)}
         self.add_channel(self.general, "general")
-        self.add_channel(self.alerts, "alerts", [hidden])
+        self.add_alerts(self.alerts)
+
+    def add_alerts(self, id_):
+        hidden = {"id": str(self.id), "type": 0, "allow": "0", "deny": str(VIEW_CHANNEL)}
+        self.alerts = id_
+        self.add_channel(id_, "alerts", [hidden])
 
     def add_channel(self, id_, name, overwrites=()):
         self.channels[id_] = {
@@ -74,7 +85,7 @@ class Server:
         }
 
     def payload(self):
-        roles = [(self.id, "@everyone", EVERYONE), (self.role, "staff", ADMINISTRATOR)]
+        roles = [(self.id, "@everyone", EVERYONE), (self.role, "staff", self.powers)]
         return {
             "id": str(self.id),
             "name": "Stand-in",

@@ -9,10 +9,14 @@ def run(config: Config = None) -> None:
 
     from bot.discord.client import Simmer
     from bot.discord.launch import find_token, serve, start_logging
-    from bot.scorers import open_pool
+    from bot.memory import tune_allocator
+    from bot.scorers import SAMPLE, open_pool
     from bot.settings import load_settings
 
     settings, token = load_settings(config), find_token()
     start_logging()
+    tune_allocator()
     with open_pool(settings, live=True) as pool:
+        # The word lists load on first use, which would hold up the first message.
+        pool.score([SAMPLE])
         asyncio.run(serve(Simmer(settings, pool), token))

@@ -64,7 +64,8 @@ def _fields(card: discord.Message) -> dict[str, str]:
 
 def case_on(message: discord.Message) -> int | None:
     """Return the case that one of Simmer's messages is the card of."""
-    for row in message.components:
+    # discord.py leaves the attribute unset if Discord leaves the field out.
+    for row in getattr(message, "components", ()):
         for item in getattr(row, "children", ()):
             name, numbers = parse(item.custom_id or ":")
             if name in ("claim", "details"):

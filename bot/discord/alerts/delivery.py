@@ -25,10 +25,14 @@ CLOCK_SKEW, MOST_SEARCHED = 60, 300
 
 def alert_channel(guild: discord.Guild, channel_id: int | None) -> discord.TextChannel:
     """Return the channel for cards, or say what stops them. This costs no request."""
-    channel = guild.get_channel(channel_id or 0)
+    return fit_for_cards(guild.get_channel(channel_id or 0), guild.me)
+
+
+def fit_for_cards(channel: object, me: discord.Member) -> discord.TextChannel:
+    """Refuse a channel that is gone, or that Simmer cannot post cards in."""
     if not isinstance(channel, discord.TextChannel):
         raise SimmerError("The alert channel no longer exists: choose one with `/simmer setup`.")
-    if missing := lacking(channel.permissions_for(guild.me), ALERT_NEEDS):
+    if missing := lacking(channel.permissions_for(me), ALERT_NEEDS):
         raise SimmerError(
             f"Simmer lacks {missing} in {channel.mention}: allow that for Simmer under "
             "Edit Channel → Permissions."

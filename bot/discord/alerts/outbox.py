@@ -5,6 +5,7 @@ import logging
 from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
+from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 import aiohttp
@@ -13,7 +14,7 @@ import discord
 from analysis.live.faults import log_fault
 from bot.discord.access import is_restricted
 from bot.discord.alerts.card import case_from, case_on
-from bot.discord.alerts.delivery import Delivery
+from bot.discord.alerts.delivery import Delivery, alert_channel
 from models.errors import SimmerError
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ log = logging.getLogger(__name__)
 
 EDIT_SECONDS = 5
 FIRST_WAIT, LONGEST_WAIT = 4, 300
-ATTEMPT_SECONDS = 60
+ATTEMPT_SECONDS = 20
 MOST_OLD_CARDS = 1000
 
 
@@ -48,6 +49,13 @@ def _explain(error: Exception) -> str:
     if not isinstance(error, OSError | aiohttp.ClientError):
         log_fault(log, "to deliver a card", error)
     return f"A card could not be sent ({type(error).__name__}). It will be retried."
+
+
+def _holds_all_up(error: Exception) -> bool:
+    """Say whether the server's other cards would fail too, as they would not after a bad card."""
+    if isinstance(error, discord.HTTPException):
+        return error.status != HTTPStatus.BAD_REQUEST
+    return isinstance(error, SimmerError | OSError | aiohttp.ClientError)
 
 
 class Outbox:
@@ -135,13 +143,15 @@ class Outbox:
                     await Delivery(self._bot, guild, case).run()
             except Exception as error:
                 line.sent.pop(ready, None)
-                # Only a card that Discord finds malformed is no reason to hold the others back.
-                if not isinstance(error, discord.HTTPException) or error.status != 400:
+                if _holds_all_up(error):
                     raise
                 fault = error
                 failed.add(ready)
         if fault:
             raise fault
+        # So that the log tells of a broken channel before an alert needs it.
+        if channel := self._bot.store.servers[guild.id].alert_channel:
+            alert_channel(guild, channel)
 
     async def _review(self, guild: discord.Guild, line: _Line) -> None:
         line.review = False

@@ -5,6 +5,7 @@ from analysis.store.cases import Case
 from analysis.store.servers import QUIET_SECONDS
 
 PING_SECONDS = 600
+FLOOD_THREATS, FLOOD_SECONDS = 5, 60
 LATE_SECONDS = 120
 FURTHER_RISE = 0.3
 _GRACE = {"resolved": 60, "dismissed": QUIET_SECONDS}
@@ -23,8 +24,8 @@ def has_flared(case: Case, incident: Incident) -> bool:
 def ping_reason(case: Case, incident: Incident, now: float, last_ping: float) -> str | None:
     """Say why the role should be pinged now, given when it last was in this server."""
     if incident.threats > case.threats_seen:
-        # A string of threats in one incident is one emergency.
-        if not case.threats_seen or now - (case.pinged_at or 0) >= PING_SECONDS:
+        # A raid's hundredth threat is no news, and a ping every few seconds gets a role muted.
+        if case.threats_seen < FLOOD_THREATS or now - (case.pinged_at or 0) >= FLOOD_SECONDS:
             return "A message here reads as a threat."
         return None
     untended = case.claimed_by is None and case.outcome is None and case.pinged_at is None

@@ -11,9 +11,8 @@ from analysis.detection.incidents import Incident
 from analysis.messages import Reading
 from analysis.reading import Reader
 from analysis.replay import incidents_in
-from bot.discord.access import lacking
 from bot.discord.asking import COLOUR, Ask
-from bot.discord.intake import read_history
+from bot.discord.catch_up import lacks_history, read_history
 from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat, as_message, is_ignored, is_speech
 from bot.discord.text import block, code, counted, jump, when
@@ -27,10 +26,8 @@ MOST_SHOWN = 5
 def _require_access(ask: Ask, chat: Chat) -> None:
     if is_ignored(chat, ask.settings):
         raise SimmerError(f"Simmer leaves {chat.mention} out. `/simmer unignore` brings it back.")
-    needed = discord.Permissions(view_channel=True, read_message_history=True)
-    needed.connect = isinstance(chat, discord.VoiceChannel | discord.StageChannel)
     for who, subject in ((ask.member, "You lack"), (ask.guild.me, "Simmer lacks")):
-        if missing := lacking(chat.permissions_for(who), needed):
+        if missing := lacks_history(chat, who):
             raise SimmerError(f"{subject} {missing} in {chat.mention}, which a scan needs.")
 
 

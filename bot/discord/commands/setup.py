@@ -32,7 +32,7 @@ async def set_up(ask: Ask, channel: discord.TextChannel, role: discord.Role | No
             "moderators only, or deny View Channel to @everyone there."
         )
     alert_channel(ask.guild, channel.id)
-    if role and (problem := ping_problem(role, channel)):
+    if role and (problem := ping_problem(role, channel, ask.guild.me)):
         raise SimmerError(problem)
     if role and not role.mentionable and not channel.permissions_for(ask.member).mention_everyone:
         raise SimmerError(f"You cannot ping {role.mention} yourself, so Simmer cannot for you.")

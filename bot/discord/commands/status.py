@@ -19,11 +19,13 @@ _RESTRICTED = "Details only: some alert readers may not see these"
 _ROOM = 700
 
 
-def ping_problem(role: discord.Role, channel: discord.TextChannel) -> str | None:
+def ping_problem(
+    role: discord.Role, channel: discord.TextChannel, me: discord.Member
+) -> str | None:
     """Say why a role would not hear of an alert."""
     if role.is_default():
         return "Alerts are for moderators: choose their role, not @everyone."
-    if not role.mentionable and not channel.permissions_for(channel.guild.me).mention_everyone:
+    if not role.mentionable and not channel.permissions_for(me).mention_everyone:
         return (
             f"Simmer cannot ping {role.mention}. Turn on “Allow anyone to @mention this role”, or "
             f"allow Simmer “Mention @everyone, @here and All Roles” in {channel.mention}."
@@ -79,7 +81,7 @@ def _problems(ask: Ask) -> list[str]:
         if is_public(channel):
             problems.append(f"Everyone can read {channel.mention}, so all cards are restricted.")
         if role := ask.guild.get_role(ask.settings.ping_role or 0):
-            problems.append(ping_problem(role, channel))
+            problems.append(ping_problem(role, channel, ask.guild.me))
         elif ask.settings.ping_role:
             problems.append("The role to ping is gone: choose another with `/simmer setup`.")
     return [f"⚠ {problem}" for problem in dict.fromkeys(problems) if problem]
@@ -91,7 +93,7 @@ async def show_status(ask: Ask) -> None:
     bot, server, now = ask.bot, ask.guild.id, ask.bot.now()
     period, period_name = within_retention(ask, WEEK)
     tally = await bot.store.readings.tally(server, now - period + DAY)
-    alerts, dismissed, waiting = await bot.store.cases.counts(server, now - period)
+    alerts, dismissed, waiting, deleted = await bot.store.cases.counts(server, now - period)
     read = tally.scored + tally.unscored
     embed = discord.Embed(title="Status", colour=COLOUR)
     well = f"All is well. Alerts go to <#{ask.settings.alert_channel}>."
@@ -115,12 +117,13 @@ async def show_status(ask: Ask) -> None:
         inline=False,
     )
     shed = tally.shed + bot.pipeline.queue.shed[str(server)]
+    lost = f"\n{counted(deleted, 'card')} deleted, and posted again if the incident went on"
     embed.add_field(
         name=period_name.capitalize(),
         value=f"{counted(read, 'message')} read, {tally.unscored / max(1, read):.0%} of them "
         "unscored (no English words or emoji)\n"
         f"{shed:,} skipped under overload\n"
-        f"{counted(alerts, 'alert')}, {dismissed:,} marked not a problem",
+        f"{counted(alerts, 'alert')}, {dismissed:,} marked not a problem{lost * bool(deleted)}",
         inline=False,
     )
     await ask.reply(embed=embed)

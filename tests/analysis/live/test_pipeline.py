@@ -2,6 +2,7 @@ from contextlib import asynccontextmanager
 
 from analysis.detection.tracks import TrackKey
 from analysis.drift import WindowSize
+from analysis.live import pipeline as live
 from analysis.live.pipeline import Pipeline
 from analysis.live.queue import Arrival, FairQueue
 from analysis.messages import Message
@@ -74,3 +75,24 @@ async def test_an_incident_outlasts_a_database_that_cannot_be_written(tmp_path, 
         assert pipeline.problem is None
         assert len(await store.cases.due(1)) == 1
     assert "idiot" not in caplog.text
+
+
+async def test_scores_that_wait_are_bounded_counted_and_erasable(tmp_path, pool, monkeypatch):
+    monkeypatch.setattr(live, "MOST_UNSAVED", len(CALM))
+    async with running(tmp_path, pool) as (store, pipeline):
+        await store.database.run("PRAGMA query_only = ON")
+        for lines in (CALM, FIGHT):
+            await feed(pipeline, messages(lines))
+        await store.database.run("PRAGMA query_only = OFF")
+        assert await pipeline.erase_member(1, 5) == len(CALM)
+        await pipeline.advance()
+        assert await store.readings.count(1, 5) == 0
+        assert await store.readings.tally(1, NOW) == Tally(scored=len(CALM), shed=len(FIGHT))
+        assert len(await store.cases.due(1)) == 1
+
+
+async def test_an_insult_split_over_messages_is_quoted_whole(tmp_path, pool):
+    fragments = messages(["you are", "such a", "fucking idiot"])
+    async with running(tmp_path, pool) as (_, pipeline):
+        await feed(pipeline, fragments)
+        assert pipeline.quote(fragments[-1].message.id) == "you are such a fucking idiot"

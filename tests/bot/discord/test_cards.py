@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.discord.alerts.policy import FLOOD_SECONDS, FLOOD_THREATS
 from tests.bot.discord.harness import labels, text_of
 from tests.chats import CALM, FIGHT, THREAT, WORSE
 
@@ -92,6 +93,15 @@ async def test_pings_are_ten_minutes_apart_except_for_threats(scene):
     await scene.wait(590)
     await scene.fight(rooms[1], WORSE, pairs[1])
     assert len(scene.pings) == 3
+
+
+async def test_each_threat_pings_until_they_are_a_flood(scene):
+    for _ in range(FLOOD_THREATS + 2):
+        await scene.fight(lines=[THREAT])
+    assert len(scene.pings) == FLOOD_THREATS
+    await scene.wait(FLOOD_SECONDS)
+    await scene.fight(lines=[THREAT])
+    assert (len(scene.cards), len(scene.pings)) == (1, FLOOD_THREATS + 1)
 
 
 async def test_members_words_cannot_ping_format_or_link(scene):

@@ -4,28 +4,18 @@ import signal
 
 import pytest
 
-from tests.chats import CALM, FIGHT, WORSE
+from tests.chats import CALM
 from tests.standin import world
-from tests.standin.rest import Fault
-from tests.standin.server import StandIn, until
+from tests.standin.process import prelude
+from tests.standin.server import until
 
 PNG = b"\x89PNG"
 
 
-@pytest.fixture
-async def discord():
-    async with StandIn() as stand_in:
-        yield stand_in
-
-
-async def fight(discord, server, lines=FIGHT):
-    for turn, text in enumerate(lines):
-        await discord.say(server, 5 + turn % 2, text, mention=6 - turn % 2)
-
-
 async def test_from_set_up_to_a_card_and_reports(discord, tmp_path):
     server = discord.add_server()
-    async with discord.bot(tmp_path) as bot:
+    talkative = prelude(tmp_path, "import logging; logging.basicConfig(level=1)")
+    async with discord.bot(tmp_path, **talkative) as bot:
         assert "watching" in (await discord.set_up(server)).body["embeds"][0]["title"]
         for text in CALM:
             await discord.say(server, 5, text)
@@ -35,7 +25,7 @@ async def test_from_set_up_to_a_card_and_reports(discord, tmp_path):
         assert mood.files[0].startswith(PNG)
         assert discord.cards(server) == []
 
-        await fight(discord, server)
+        await discord.fight(server)
         (card,) = await until(lambda: discord.cards(server))
         assert f"/channels/{server.id}/{server.general}/" in str(card["embeds"])
         assert "yours" in (await discord.click(server, card, "Claim")).body["content"]
@@ -46,35 +36,11 @@ async def test_from_set_up_to_a_card_and_reports(discord, tmp_path):
     assert len(discord.cards(server)) == 1
     assert f"oauth2/authorize?client_id={world.BOT}" in bot.log
     assert "ERROR" not in bot.log
+    assert "DEBUG" in bot.log
     key = (tmp_path / "settings" / "database.key").read_text()
     for path in (bot.log_file, *(tmp_path / "data").iterdir()):
         for secret in (world.TOKEN, key, "idiot", "painting", "SQLite format"):
             assert secret.encode() not in path.read_bytes()
-
-
-async def test_a_crash_while_posting_leaves_one_card_and_missed_chat_is_read(discord, tmp_path):
-    server = discord.add_server()
-    discord.faults.append(Fault("POST", f"/channels/{server.alerts}/messages", None, stored=True))
-    async with discord.bot(tmp_path):
-        await discord.set_up(server)
-        await fight(discord, server)
-        (card,) = await until(lambda: discord.cards(server))
-    discord.nonces.clear()
-    await fight(discord, server, WORSE)
-    async with discord.bot(tmp_path):
-        await until(lambda: "8 hostile messages" in card["embeds"][0]["description"])
-    assert len(discord.cards(server)) == 1
-
-
-async def test_errors_from_discord_delay_a_card_but_never_double_it(discord, tmp_path):
-    server = discord.add_server()
-    path = f"/channels/{server.alerts}/messages"
-    discord.faults += [Fault("POST", path, 429), Fault("POST", path, 503, stored=True)]
-    async with discord.bot(tmp_path) as bot:
-        await discord.set_up(server)
-        await fight(discord, server)
-        await until(lambda: "delivered again" in bot.log)
-    assert len(discord.cards(server)) == 1
 
 
 @pytest.mark.parametrize(
@@ -85,6 +51,8 @@ async def test_errors_from_discord_delay_a_card_but_never_double_it(discord, tmp
         ({}, 4004, "", "Reset Token"),
         ({}, 4014, "", "Turn on Message Content Intent"),
         ({}, None, "[storage]\nretention_day = 3", "retention_days"),
+        ({}, None, "[shards]\nids = [1]", "add `count`"),
+        ({}, 4011, "[shards]\ncount = 1", "raise `count`"),
     ],
 )
 async def test_a_failed_start_ends_in_one_sentence(
@@ -98,11 +66,10 @@ async def test_a_failed_start_ends_in_one_sentence(
     assert "Traceback" not in bot.log
 
 
-async def test_a_command_is_acknowledged_before_a_flood_has_been_scored(discord, tmp_path):
-    server = discord.add_server()
-    async with discord.bot(tmp_path):
-        await discord.set_up(server)
-        for number in range(3000):
-            await discord.say(server, 10 + number % 50, " ".join(CALM[number % 4 :]))
-        status = await discord.slash(server, "simmer status")
-    assert "faster than Simmer can read" in status.body["embeds"][0]["description"]
+async def test_a_restart_loop_stops_short_of_losing_the_token(discord, tmp_path):
+    discord.connections_left = 10
+    async with discord.bot(tmp_path, connected=False) as bot:
+        await until(lambda: "waits 60 minutes" in bot.log)
+        bot.process.send_signal(signal.SIGTERM)
+        assert await bot.ended() == 0
+    assert not discord.sessions
