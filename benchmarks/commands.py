@@ -31,7 +31,7 @@ from models.scorer import FastScorer
 from tests.standin import world
 from tests.standin.server import StandIn
 
-STORED, LINES, SCANNED, CHARACTERS = 20_000, 500, 100, 400
+STORED, LINES, SCANNED, CHARACTERS = 20_000, 200, 100, 400
 
 Times = dict[str, tuple[float, float]]
 """The seconds of wall clock and of CPU that each command took."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 import random
 import time
 from collections.abc import AsyncIterator
@@ -18,7 +19,7 @@ from analysis.store.store import Store
 from tests.standin.server import StandIn
 
 PROBE = Path(__file__).with_name("probe.py").absolute()
-CHANNELS, ID_BASE = 3, 10**17
+CHANNELS, ID_BASE, LONGEST_WAIT = 3, 10**17, 30
 
 
 def ordinary_chat(data: Path) -> list[str]:
@@ -64,12 +65,13 @@ class Load:
         return sent
 
     async def fight(self, server: Any) -> float:
-        """Start a fight between newcomers, and return the seconds until its card."""
+        """Start a fight between newcomers, and return the seconds until its card, if one comes."""
         first, start = next(self._newcomers), time.monotonic()
         await self.discord.fight(server, first=first)
-        async with asyncio.timeout(120):
-            while not any(str(first) in card["content"] for card in self.discord.cards(server)):  # noqa: ASYNC110
-                await asyncio.sleep(0.01)
+        while not any(str(first) in card["content"] for card in self.discord.cards(server)):
+            if time.monotonic() - start > LONGEST_WAIT:
+                return math.inf
+            await asyncio.sleep(0.01)
         return time.monotonic() - start
 
     async def analyze(self, server: Any) -> float:

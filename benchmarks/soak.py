@@ -39,7 +39,7 @@ async def _now_and_then(
     while time.monotonic() < end:
         await asyncio.sleep(every / 2)
         times.append(await event(next(servers)))
-        await asyncio.sleep(every / 2 - times[-1])
+        await asyncio.sleep(max(0, every / 2 - times[-1]))
     return times
 
 

@@ -61,6 +61,7 @@ def connect(path: Path, key: str) -> sqlite3.Connection:
         connection.executescript(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA journal_mode = WAL;"
             "PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 8000000;"
+            "PRAGMA cache_size = -3000;"
         )
     except BaseException:
         connection.close()

@@ -143,6 +143,31 @@ class Readings:
             after = rows[-1][1]
             yield [_reading(row) for row in rows]
 
+    async def latest(
+        self, server: int, since: float, channel: int | None, most: int
+    ) -> tuple[int, AsyncIterator[list[Reading]]]:
+        """Count a server's or a channel's readings from a time on, and give the last `most`."""
+        which = (
+            "WHERE server = ?1 AND id > ?2 AND scorer = ?3 "
+            "AND (?4 IS NULL OR ?4 IN (channel, parent))"
+        )
+        query = self._database.query
+
+        def past(id_: int) -> tuple[object, ...]:
+            return server, id_, self._scorer, channel
+
+        async def pages(after: int) -> AsyncIterator[list[Reading]]:
+            while rows := await query(f"{_SELECT} {which} ORDER BY id LIMIT {PAGE}", past(after)):
+                after = rows[-1][1]
+                yield [_reading(row) for row in rows]
+
+        start = first_id(since) - 1
+        ((total,),) = await query(f"SELECT count(*) FROM readings {which}", past(start))  # noqa: S608
+        if total > most:
+            sql = f"SELECT id FROM readings {which} ORDER BY id DESC LIMIT 1 OFFSET {most}"  # noqa: S608
+            ((start,),) = await query(sql, past(start)) or [(start,)]
+        return total, pages(start)
+
     async def count(self, server: int, member: int) -> int:
         """Count the messages stored for a member."""
         sql = "SELECT count(*) FROM readings WHERE server = ? AND author = ?"

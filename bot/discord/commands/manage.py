@@ -19,6 +19,7 @@ from models.errors import SimmerError
 
 Ignorable = Chat | discord.ForumChannel | discord.CategoryChannel
 
+MOST_PREVIEWED = 30_000
 _LEVELS = list(Sensitivity)
 
 group = app_commands.Group(
@@ -93,8 +94,15 @@ async def sensitivity(
         return
     ask.pace("preview", 3, 60)
     period, period_name = within_retention(ask, WEEK)
-    pages = ask.bot.store.readings.pages(ask.guild.id, ask.bot.now() - period)
-    count, alerts = await preview(pages, ask.bot.window, str(place) if place else None)
+    since = ask.bot.now() - period
+    total, pages = await ask.bot.store.readings.latest(
+        ask.guild.id, since, place or None, MOST_PREVIEWED
+    )
+    count, alerts = await preview(pages, ask.bot.window)
+    source = f"From the scores of {counted(count, 'message')}"
+    if total > MOST_PREVIEWED:
+        alerts = {level: round(raised * total / max(1, count)) for level, raised in alerts.items()}
+        source = f"Scaled up from the latest {count:,} of {total:,} messages"
     current = ask.settings.level_in(place, getattr(channel, "parent_id", None))
     lines = [
         f"**{level.capitalize()}**: {counted(raised, 'alert')}{' (now set)' * (level == current)}"
@@ -102,9 +110,7 @@ async def sensitivity(
     ]
     where = f" in {channel.mention}" if channel else ""
     embed = discord.Embed(title=f"Sensitivity, on the {period_name}", colour=COLOUR)
-    embed.description = "\n".join(
-        [f"From the scores of {counted(count, 'message')}{where}:", *lines]
-    )
+    embed.description = "\n".join([f"{source}{where}:", *lines])
     embed.set_footer(
         text="An estimate: who answered whom is soon forgotten, and opted-out members are missing."
     )

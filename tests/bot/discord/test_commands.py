@@ -156,6 +156,15 @@ async def test_sensitivity_applies_at_once_and_previews_each_level(scene):
     )
 
 
+async def test_a_large_servers_preview_is_scaled_up_from_its_latest_messages(scene, monkeypatch):
+    monkeypatch.setattr("bot.discord.commands.manage.MOST_PREVIEWED", len(FIGHT))
+    await scene.chat(scene.mod, CALM[:4] * 2)
+    await scene.fight()
+    shown = text_of(await scene.manage("sensitivity"))
+    assert "latest 4 of 12 messages" in shown
+    assert "**High**: 3 alerts" in shown
+
+
 async def test_status_says_what_is_watched_and_what_is_not(scene):
     blind = scene.guild.create_text_channel("blind", overwrites={scene.bot.user: HIDDEN})
     ignored = scene.guild.create_text_channel("ignored")
