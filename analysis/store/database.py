@@ -133,22 +133,28 @@ class Database:
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Write]:
-        """Give a function that runs a statement for each row. All is written, or nothing."""
+        """Give a function that notes a statement for each row. All is then written, or nothing."""
+        steps: list[tuple[str, Sequence[Values]]] = []
+
+        async def write(sql: str, rows: Sequence[Values]) -> None:
+            steps.append((sql, rows))
+
+        def commit() -> None:
+            connection = self._writer._conn
+            try:
+                connection.execute("BEGIN IMMEDIATE")
+                for sql, rows in steps:
+                    connection.executemany(sql, rows)
+                connection.commit()
+            finally:
+                connection.rollback()
+
+        yield write
         async with self._writing:
             with explained(self.path):
-                try:
-                    await self._writer.execute_fetchall("BEGIN IMMEDIATE")
-                    yield self._write
-                    await self._writer.commit()
-                except BaseException:
-                    await self._writer.rollback()
-                    raise
-
-    async def _write(self, sql: str, rows: Sequence[Values]) -> None:
-        if rows:
-            # Left to the garbage collector, the cursor would reset its statement from another
-            # thread, perhaps while the next batch is using it.
-            await (await self._writer.executemany(sql, rows)).close()
+                # aiosqlite has no public way to make one trip of it, and while a chart is drawn
+                # each trip to its thread and back waits for Python's lock.
+                await self._writer._execute(commit)  # type: ignore[no-untyped-call]
 
     async def run(self, sql: str, values: Values = ()) -> list[Any]:
         """Run one quick statement, and return its rows."""

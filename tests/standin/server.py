@@ -79,6 +79,8 @@ class StandIn(Rest):
         async for frame in socket:
             op, data = frame.json()["op"], frame.json()["d"]
             if op == 1:
+                # An instant answer races discord.py's own clock, which then warns of a lag.
+                await asyncio.sleep(0.05)
                 await socket.send_json({"op": 11})
             elif op == 2 and self.close_code:
                 await socket.close(code=self.close_code)

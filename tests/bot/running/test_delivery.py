@@ -4,7 +4,7 @@ import asyncio
 
 from tests.chats import CALM, FIGHT, WORSE
 from tests.standin import world
-from tests.standin.process import counted, prelude
+from tests.standin.process import counted, prelude, value
 from tests.standin.rest import Fault
 from tests.standin.server import until
 
@@ -91,7 +91,9 @@ async def test_a_raid_is_shed_and_counted_while_another_server_gets_its_alert(di
         await discord.fight(other)
         await until(lambda: discord.cards(other))
         assert "faster than Simmer can read" in await discord.status(raided)
-        status = await discord.status_with(raided, "\n0 messages and")
+        accounted = "SELECT total(scored + unscored + shed) FROM days"
+        await until(lambda: value(tmp_path, accounted) == flood + len(FIGHT))
+        status = await discord.status(raided)
         assert "\n0 skipped" in await discord.status(other)
     read = counted(tmp_path) - len(FIGHT)
     assert read < flood
