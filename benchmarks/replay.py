@@ -37,6 +37,8 @@ from analysis.logs.sources import find_sources
 with load_log(find_sources([Path(sys.argv[1])])[0]) as log:
     print(sum(1 for _ in log.messages()))
 """
+SCORE_SAMPLE = 100_000
+"""`score` keeps no state, so its speed is taken on the start of the log."""
 
 
 class Usage(NamedTuple):
@@ -126,8 +128,13 @@ def main(
         if form != "native":
             _write_exports(log, source := Path(folder, "exports"), form)
         if model:
+            sample, count = Path(folder, "sample.jsonl"), min(messages, SCORE_SAMPLE)
+            with log.open("rb") as file:
+                sample.write_bytes(b"".join(islice(file, count)))
+            seconds, cpu_seconds, megabytes = _run("-m", "bot", "score", sample)
+            scale = messages / count
             runs = {
-                "score": _run("-m", "bot", "score", log),
+                "score": Usage(seconds * scale, cpu_seconds * scale, megabytes),
                 "replay": _run("-m", "bot", "replay", "--json", source),
             }
         else:

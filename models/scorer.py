@@ -1,6 +1,7 @@
 """The fast scorer: one int8 ONNX network that gives every signal."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -40,6 +41,9 @@ GRAPH_FILE, TOKENIZER_FILE, DESCRIPTION_FILE = FILES = (
     "model.json",
 )
 PIECE_OVERLAP = 12
+# The network is too sure of a stray word, and too mild on contempt spread over a paragraph.
+# Hostility's logit moves by this slope for each e-fold in length, chosen on the tuning split.
+LENGTH_SLOPE, USUAL_TOKENS = 0.5, 8
 INSULT = 0.5
 """The hostility at which a few English words in a foreign message are worth reporting."""
 
@@ -106,11 +110,16 @@ class FastScorer:
             [first, *body[n * step : (n + 1) * step + PIECE_OVERLAP], last] for n in range(count)
         ]
 
+    def _run(self, ids: list[int]) -> Rows:
+        row: Rows = self._session.run(None, {"ids": [ids]})[0][0]
+        row[_HOSTILITY] += LENGTH_SLOPE * math.log(len(ids) / USUAL_TOKENS)
+        return row
+
     def _outputs(self, text: str) -> Rows:
         """Average feeling over a text's pieces, but take attacks from the worst piece."""
-        rows = [self._session.run(None, {"ids": [ids]})[0][0] for ids in self._pieces(text)]
+        rows = [self._run(ids) for ids in self._pieces(text)]
         if len(rows) == 1:
-            return np.asarray(rows[0])
+            return rows[0]
         pieces = np.array(rows)
         row: Rows = pieces.mean(0)
         row[_PEAKS] = pieces[:, _PEAKS].max(0)

@@ -61,7 +61,9 @@ class Blow:
 
     @property
     def _aim(self) -> float:
-        return ramp(max(self.reading.directed, self.reading.hate), 0.25, 0.65)
+        return ramp(
+            max(self.reading.directed, self.reading.hate), tuning.AIM_FLOOR, tuning.AIM_FULL
+        )
 
     @property
     def attack(self) -> float:
@@ -119,6 +121,8 @@ def link(earlier: Blow, blow: Blow) -> float:
 
 def heat(blow: Blow, linked: list[tuple[Blow, float]]) -> float:
     """Add to a blow the earlier ones that it is linked to."""
-    attacks = blow.attack + sum(earlier.attack * share for earlier, share in linked)
+    forces = [blow.attack, *(earlier.attack * share for earlier, share in linked)]
     background = blow.background + sum(earlier.background * share for earlier, share in linked)
-    return attacks + min(background, tuning.BACKGROUND_CAP, attacks)
+    # One misread line in a rant about a printer or a boss must not borrow the rant's heat.
+    corroboration = tuning.CORROBORATION * (sum(forces) - max(forces))
+    return sum(forces) + min(background, tuning.BACKGROUND_CAP, corroboration)

@@ -16,9 +16,9 @@ from analysis.messages import Mood, Reading
 Policy = Callable[[Reading], Sensitivity | None]
 """Gives the sensitivity where and when a message was sent. None lets only threats open."""
 
-MOST_TRACKS = 120_000
-MOST_ROOMS = 10_000
-MOST_BLOWS = 40_000
+MOST_TRACKS = 20_000
+MOST_ROOMS = 5000
+MOST_BLOWS = 10_000
 BLOWS_BETWEEN_COUNTS = 1000
 LATEST = 4
 """How many of a window's messages stand for how its author sounds now."""
@@ -60,8 +60,7 @@ class Detector:
         if blow := self._follow(reading):
             sensitivity = self._policy(reading)
             limits = LIMITS[sensitivity] if sensitivity else _ONLY_THREATS
-            keys = track_keys(reading)
-            since = self._track(keys[0]).start
+            since = self._track(track_keys(reading)[0]).start(reading.time, self._window)
             if incident := self._quarrels[reading.server].judge(blow, limits, since):
                 changed.append(incident)
                 self._freeze(incident)

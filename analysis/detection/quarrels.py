@@ -84,7 +84,7 @@ class Quarrels:
         Returns the latest blow that became worse.
         """
         pleads = reading.plea >= tuning.CUE
-        if not pleads and reading.playful < tuning.CUE:
+        if not pleads and reading.playful < tuning.LAUGH:
             return None
         worse = None
         for blow in self.blows.in_place(reading):

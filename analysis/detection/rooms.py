@@ -29,7 +29,7 @@ class Room:
         if reading.plea >= tuning.CUE:
             self._pleas[author] = reading.time
             self._laughs.pop(author, None)
-        elif reading.playful >= tuning.CUE:
+        elif reading.playful >= tuning.LAUGH:
             self._laughs[author] = reading.time
             self._pleas.pop(author, None)
         elif reading.mood.anger >= tuning.ANGER_FULL:

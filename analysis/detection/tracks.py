@@ -67,10 +67,10 @@ class Track:
         """Say whether the window holds nothing."""
         return len(self._values) == _ENTRY
 
-    @property
-    def start(self) -> float:
-        """Return the time of the window's first message."""
-        return float("inf") if self.is_empty else self._values[_ENTRY]
+    def start(self, now: float, size: WindowSize) -> float:
+        """Return when the window begins, even if the track was forgotten since then."""
+        is_full = len(self._values) > _ENTRY * size.messages
+        return self._values[_ENTRY] if is_full else now - size.seconds
 
     def add(self, time: float, mood: Mood, size: WindowSize) -> None:
         """Add a message, and move those that no longer fit into the baseline."""

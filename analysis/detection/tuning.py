@@ -29,17 +29,20 @@ LIMITS = {
 
 # A message's force grows from nothing to 1 between these hostilities.
 HOSTILITY_FLOOR, HOSTILITY_FULL = 0.2, 0.85
+AIM_FLOOR, AIM_FULL = 0.25, 0.65
 SLUR_BONUS = 0.3
 DRIFT_BONUS = 0.3
 PLEA_BONUS = 0.3
 LAUGHED_OFF = 0.15
 JEST_DISCOUNT = 0.6
+LAUGH = 0.4
 CUE = 0.5
 """A playful, hate or plea score from here up is taken as true."""
 
 # Venting and angry swearing add at most this to an attack's heat, and open nothing alone.
 BACKGROUND_WEIGHT = 0.6
 BACKGROUND_CAP = 0.9
+CORROBORATION = 2.0
 ANGER_FLOOR, ANGER_FULL = 0.3, 0.7
 
 # How an earlier blow fades: half-lives in seconds, and in calm messages between the two.

@@ -89,7 +89,7 @@ def _optimizer(network: Network, schedule: Schedule) -> torch.optim.Optimizer:
 
 def fit(
     network: Network,
-    draw: Callable[[random.Random], list[Example]],
+    draw: Callable[[random.Random, int], list[Example]],
     schedule: Schedule,
     checkpoint: Path,
 ) -> None:
@@ -112,7 +112,7 @@ def fit(
     saved_at = time.monotonic()
     for epoch in range(reached[0], schedule.epochs):
         rng = random.Random(f"{schedule.seed} {epoch}")
-        examples = draw(rng)
+        examples = draw(rng, epoch)
         ids = network.tokenize([as_read(example.text) for example in examples])
         batches = _batches(ids, schedule.batch_tokens, rng)
         title = f"{checkpoint.stem}, epoch {epoch + 1} of {schedule.epochs}"

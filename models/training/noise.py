@@ -18,6 +18,7 @@ _SCRAPS = (
     "{0}", "{0}", "{1}", "{0}{2}", "!{0}", "/{0}", "{0}?", "ok {0}", "{0}.exe", "<{0} x={2}>",
     "[{0}]({2})", "{0}();", "--{0}", "x{2}", "#{0}",
 )  # fmt: skip
+_LAUGHS = ("lol", "lmao", "haha", "hahaha", "lmfao", "LMAO", "xD", "jk", "rofl", "😂", "🤣", "💀")
 _NAMES = ("Sam", "Alex", "Jordan", "Mike", "Priya", "Chen", "Emma", "Diego", "Kat", "Omar")
 
 
@@ -109,6 +110,15 @@ def nonsense(rng: random.Random) -> str:
     word = "".join(syllables)[: rng.randint(3, 6)]
     form = rng.choice(_SCRAPS)
     return form.format(word, word.upper(), rng.randrange(100))
+
+
+def laughing(example: Example, rng: random.Random) -> Example:
+    """Add a laugh. Beside an insult it leaves open whether that is a joke."""
+    form = rng.choice(["{0} {1}", "{0} {1}", "{1} {0}"])
+    text = form.format(example.text.rstrip("."), rng.choice(_LAUGHS))
+    playful = max(example["playful"], 0.9 if example["hostility"] < 0.3 else 0.6)
+    laughed = _moved(example, text, playful=playful, anger=example["anger"] * 0.6)
+    return _moved(laughed, text, valence=example["valence"] + 0.25, **{"emotion.amusement": 0.7})
 
 
 def buried(example: Example, calm: list[str], rng: random.Random) -> Example:

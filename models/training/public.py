@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from models.signals import VAD
+from models.text.lexicon import english
 from models.text.markup import strip_markup
 from models.training.datasets import Record, messages, records
 from models.training.examples import Example, emotion_labels, sentiment_labels, valence_labels
@@ -146,6 +147,12 @@ class PublicData:
         texts = (strip_markup(row["text"]) for row in self.rows(name) if keep(row))
         found = (part for text in texts for part in _cut(text))
         return [part for part in dict.fromkeys(found) if self.may_train_on(part)]
+
+    def prose(self, rng: random.Random) -> list[str]:
+        """Return edited sentences and single words, from which the teacher passes on VAD."""
+        news = self.passages("vader_snippets", lambda row: row["domain"] == "nyt")
+        words = [word for word, zipf in english().items() if 3.4 <= zipf <= 5.5 and len(word) > 3]
+        return news + rng.sample(self.passages("xed_en"), 3000) + words
 
     def unlabelled(self, rng: random.Random) -> list[str]:
         """Return varied texts for the teacher to label."""

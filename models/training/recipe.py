@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +10,14 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from models.outputs import COLUMN, EMOTION_COLUMNS, LEVEL_COLUMNS
+from models.outputs import COLUMN, EMOTION_COLUMNS, LEVEL_COLUMNS, VAD_COLUMNS
 from models.training.calibration import calibrate
 from models.training.examples import Example, Row
 from models.training.export import export
 from models.training.fitting import Schedule, fit, predict
 from models.training.labelled import labelled_examples
 from models.training.network import Network
-from models.training.noise import buried, chatty, nonsense, picture_examples
+from models.training.noise import buried, chatty, laughing, nonsense, picture_examples
 from models.training.public import PublicData
 from models.training.written import written_examples
 
@@ -28,6 +29,11 @@ _LOWER_LAYERS = ("embeddings", *(f"encoder.layer.{n}." for n in range(3)))
 TEACHER_FEELINGS = Schedule(1, 5e-5, 1e-3, 800, _LOWER_LAYERS)
 TEACHER_CONDUCT = Schedule(1, 4e-5, 1e-3, 640, _LOWER_LAYERS)
 STUDENT_SCHEDULE = Schedule(4, 1.6e-4, 1.5e-3, 1280)
+SWEARING_HOSTILITY, HAZE = 0.17, 0.25
+_SWEARING = re.compile(
+    r"f+[u*]+c*k|\bfc?k|shit|bitch|\bass(hole)?\b|cunt|\bdick\b|\bcock\b|pussy|\bsuck|\bwtf\b",
+    re.IGNORECASE,
+)
 _HARMLESS = {"hostility": 0.005, "threat": 0, "hate": 0, "anger": 0.03}
 
 
@@ -47,6 +53,21 @@ def taught(example: Example, teacher: Row) -> Example:
     return replace(example, target=target, weight=np.maximum(weight, example.weight))
 
 
+def polished(example: Example) -> Example:
+    """Prepare an example for the last epoch, which stresses VAD and orders the low hostilities.
+
+    The teacher leaves a haze of hostility on calm text, in which mere swearing is lost.
+    """
+    target, weight = example.target.copy(), example.weight.copy()
+    hostility = example["hostility"]
+    if _SWEARING.search(example.text):
+        target[COLUMN["hostility"]] = max(hostility, SWEARING_HOSTILITY)
+    elif hostility < HAZE:
+        target[COLUMN["hostility"]] = hostility**2 / HAZE
+    weight[VAD_COLUMNS] *= 2.5
+    return replace(example, target=target, weight=weight)
+
+
 class Recipe:
     """Trains a RoBERTa teacher, lets it label more text, and trains MiniLM on all of it."""
 
@@ -61,7 +82,7 @@ class Recipe:
     def _written(self, rng: random.Random, files: str = "*.txt") -> list[Example]:
         return [e for e in written_examples(rng, files) if self._public.may_train_on(e.text)]
 
-    def _conduct(self, rng: random.Random) -> list[Example]:
+    def _conduct(self, rng: random.Random, _epoch: int) -> list[Example]:
         return [
             *self._emobank * 2,
             *_share(self._goemotions, 0.05, rng),
@@ -74,7 +95,7 @@ class Recipe:
         torch.manual_seed(TEACHER_FEELINGS.seed)
         teacher = Network(TEACHER)
         feelings = self._emobank + self._goemotions
-        fit(teacher, lambda _: feelings, TEACHER_FEELINGS, self._work / "teacher-feelings.pt")
+        fit(teacher, lambda *_: feelings, TEACHER_FEELINGS, self._work / "teacher-feelings.pt")
         fit(teacher, self._conduct, TEACHER_CONDUCT, self._work / "teacher-conduct.pt")
         return teacher
 
@@ -84,6 +105,7 @@ class Recipe:
             "goemotions": self._goemotions,
             "labelled": self._labelled,
             "unlabelled": [Example.of(t) for t in self._public.unlabelled(random.Random(1))],
+            "prose": [Example.of(text) for text in self._public.prose(random.Random(2))],
         }
         paths = {name: self._work / f"taught-{name}.npy" for name in groups}
         if missing := [name for name in groups if not paths[name].exists()]:
@@ -96,9 +118,9 @@ class Recipe:
             for name, examples in groups.items()
         }
 
-    def _lessons(self, rng: random.Random) -> list[Example]:
+    def _lessons(self, rng: random.Random, epoch: int) -> list[Example]:
         """Draw one epoch for the student."""
-        goemotions, labelled, unlabelled = self._taught.values()
+        goemotions, labelled, unlabelled, prose = self._taught.values()
         written = [e for _ in range(2) for e in self._written(rng)]
         written += [e for _ in range(6) for e in self._written(rng, "patterns.txt")]
         scraps = rng.sample(self._public.everyday(), 9000) + [nonsense(rng) for _ in range(1500)]
@@ -108,7 +130,7 @@ class Recipe:
             if example["hostility"] < 0.02 and example["anger"] < 0.08 and len(example.text) < 110
         ]
         chat = [*written, *labelled, *_share(unlabelled, 0.6, rng)]
-        return [
+        lessons = [
             *self._emobank,
             *_share(self._emobank, 0.3, rng),
             *(chatty(e, rng) if rng.random() < 0.15 else e for e in goemotions),
@@ -120,6 +142,11 @@ class Recipe:
             *_share(self._public.hate(), 0.6, rng),
             *self._public.arguments(rng),
         ]
+        if epoch < STUDENT_SCHEDULE.epochs - 1:
+            return lessons
+        jokes = [e for e in _share(written + labelled, 0.07, rng) if e["threat"] < 0.3]
+        lessons = _share(lessons, 0.85, rng) + self._emobank + prose
+        return [polished(example) for example in lessons + [laughing(e, rng) for e in jokes]]
 
     def run(self, out: Path) -> None:
         """Train, export and calibrate into a folder."""

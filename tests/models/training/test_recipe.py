@@ -57,7 +57,7 @@ def network(tmp_path):
 
 def test_the_exported_graph_scores_as_the_trained_network_does(network, tmp_path):
     trained = network()
-    fit(trained, lambda _: LESSON, SCHEDULE, tmp_path / "run.pt")
+    fit(trained, lambda *_: LESSON, SCHEDULE, tmp_path / "run.pt")
     expected = predict(trained, TEXTS)
     comments = [{"text": TEXTS[n % 2], "emotions": [e]} for n, e in enumerate(EMOTIONS * 2)]
     write(tmp_path, "trainable/goemotions/dev", comments)
@@ -76,9 +76,9 @@ def test_the_exported_graph_scores_as_the_trained_network_does(network, tmp_path
 
 def test_an_interrupted_run_resumes_to_the_same_weights(network, tmp_path):
     whole, resumed, draws = network(), network(), []
-    fit(whole, lambda _: LESSON, SCHEDULE, tmp_path / "whole.pt")
+    fit(whole, lambda *_: LESSON, SCHEDULE, tmp_path / "whole.pt")
 
-    def draw_once(_):
+    def draw_once(*_):
         draws.append(1)
         if len(draws) == 2:
             raise KeyboardInterrupt
