@@ -111,12 +111,14 @@ def link(earlier: Blow, blow: Blow) -> float:
             return 0.0
     same_pair = {then.author, earlier.answers} == {now.author, blow.answers}
     answering = now.target == then.author or then.target == now.author
+    same_channel = then.channel == now.channel
+    between = blow.channel_calm - earlier.channel_calm if same_channel else 0
     if (same_pair and not same_author) or answering or (together and same_author):
+        moved_on *= _half(between, tuning.QUARREL_CALM_HALF_LIFE)
         return pace * moved_on * _half(seconds, tuning.QUARREL_HALF_LIFE)
-    if then.channel != now.channel:
+    if not same_channel:
         return 0.0
-    calm = _half(blow.channel_calm - earlier.channel_calm, tuning.CROWD_CALM_HALF_LIFE)
-    return calm * _half(seconds, tuning.CROWD_HALF_LIFE)
+    return _half(between, tuning.CROWD_CALM_HALF_LIFE) * _half(seconds, tuning.CROWD_HALF_LIFE)
 
 
 def heat(blow: Blow, linked: list[tuple[Blow, float]]) -> float:

@@ -16,8 +16,8 @@ _ID_LISTS = ("channels", "attackers", "addressed", "partners")
 
 MOST_EVIDENCE = 40
 MOST_NAMED = 25
-ATTACKER_FORCE = 0.35
-HOT, SEVERE = 1.7, 3.0
+ATTACKER_FORCE = 0.55
+HOT, SEVERE = 1.6, 2.8
 """Multiples of the heat that opens an incident."""
 
 

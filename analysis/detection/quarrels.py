@@ -10,8 +10,10 @@ from analysis.detection.tuning import Limits
 from analysis.messages import Reading
 
 MOST_INCIDENTS = 1000
-NOTABLE_FORCE = 0.2
+NOTABLE_FORCE = 0.3
 """A blow that adds less than this is not shown as evidence, and keeps no incident open."""
+LAST_STRAW = 0.15
+"""Yet one of this force may still tip earlier blows into an incident."""
 REOPENING_SHARE = 0.7
 
 
@@ -22,14 +24,20 @@ def _state(incident: Incident, now: float) -> State:
     return "cooling" if quiet >= tuning.COOLS_AFTER else "open"
 
 
-def _is_threat(blow: Blow, limits: Limits) -> bool:
+def _is_threat(blow: Blow, drivers: list[Blow], limits: Limits) -> bool:
     reading = blow.reading
-    in_jest = reading.playful >= tuning.CUE and not blow.unwelcome
-    return reading.threat >= limits.threat and not in_jest
+    if reading.playful >= tuning.CUE and not blow.unwelcome:
+        return False
+    attacking = any(b.reading.author == reading.author and b.attack >= 1 for b in drivers)
+    return reading.threat >= (tuning.THREAT_IN_A_QUARREL if attacking else limits.threat)
+
+
+def _force(blow: Blow) -> float:
+    return blow.attack + blow.background / 2
 
 
 def _is_notable(blow: Blow) -> bool:
-    return blow.attack + blow.background / 2 >= NOTABLE_FORCE
+    return _force(blow) >= NOTABLE_FORCE
 
 
 class Quarrels:
@@ -103,8 +111,7 @@ class Quarrels:
 
     def judge(self, blow: Blow, limits: Limits, window_start: float) -> Incident | None:
         """Return the incident that a blow opens or changes, if any."""
-        threat = _is_threat(blow, limits)
-        if not threat and not _is_notable(blow):
+        if blow.reading.threat < tuning.THREAT_IN_A_QUARREL and _force(blow) < LAST_STRAW:
             return None
         linked = [
             (earlier, share)
@@ -113,6 +120,7 @@ class Quarrels:
         ]
         level = heat(blow, linked) / limits.heat
         drivers = [b for b, share in linked if share >= tuning.SAME_ARGUMENT and _is_notable(b)]
+        threat = _is_threat(blow, drivers, limits)
         kind: Kind | None = "conflict" if level >= 1 else None
         if not kind and (run := self._spiral(blow, limits, window_start)):
             kind, drivers, level = "spiral", run, 1.0
@@ -127,6 +135,8 @@ class Quarrels:
             incident = Incident(
                 reading.id, reading.server, reading.channel, kind, reading.time, blow.shift
             )
+        elif not threat and not _is_notable(blow):
+            return None
         elif incident.state == "closed":
             if kind is None and level < REOPENING_SHARE:
                 return None

@@ -21,39 +21,45 @@ class Limits:
     threat: float
 
 
+# At normal, two plain insults fall just short. The threat score crowds near 1 for a real one.
 LIMITS = {
-    Sensitivity.LOW: Limits(heat=3.1, spiral=3.6, threat=0.9),
-    Sensitivity.NORMAL: Limits(heat=2.1, spiral=2.6, threat=0.8),
-    Sensitivity.HIGH: Limits(heat=1.5, spiral=1.9, threat=0.65),
+    Sensitivity.LOW: Limits(heat=3.8, spiral=4.8, threat=0.997),
+    Sensitivity.NORMAL: Limits(heat=2.45, spiral=3.3, threat=0.992),
+    Sensitivity.HIGH: Limits(heat=1.8, spiral=2.5, threat=0.9),
 }
+THREAT_IN_A_QUARREL = 0.85
+"""The threat score that is enough from a member who is already attacking."""
 
-# A message's force grows from nothing to 1 between these hostilities.
-HOSTILITY_FLOOR, HOSTILITY_FULL = 0.2, 0.85
-AIM_FLOOR, AIM_FULL = 0.25, 0.65
+# Each pair is where a score starts to count, and where it counts in full.
+HOSTILITY_FLOOR, HOSTILITY_FULL = 0.15, 0.68
+AIM_FLOOR, AIM_FULL = 0.27, 0.58
+ANGER_FLOOR, ANGER_FULL = 0.2, 0.65
+
 SLUR_BONUS = 0.3
-DRIFT_BONUS = 0.3
+DRIFT_BONUS = 0.2
 PLEA_BONUS = 0.3
 LAUGHED_OFF = 0.15
 JEST_DISCOUNT = 0.6
-LAUGH = 0.4
+LAUGH = 0.38
+"""The playful score from which a member counts as laughing along."""
 CUE = 0.5
-"""A playful, hate or plea score from here up is taken as true."""
+"""Any other score is taken as true from here up."""
 
-# Venting and angry swearing add at most this to an attack's heat, and open nothing alone.
-BACKGROUND_WEIGHT = 0.6
-BACKGROUND_CAP = 0.9
+# Venting and angry swearing add to attacks that corroborate each other, and open nothing alone.
+BACKGROUND_WEIGHT = 0.45
+BACKGROUND_CAP = 1.4
 CORROBORATION = 2.0
-ANGER_FLOOR, ANGER_FULL = 0.3, 0.7
 
 # How an earlier blow fades: half-lives in seconds, and in calm messages between the two.
 FEUD_HALF_LIFE = 3 * 3600
 QUARREL_HALF_LIFE = 3600
-CROWD_HALF_LIFE = 300
+CROWD_HALF_LIFE = 600
 OWN_CALM_HALF_LIFE = 10
-CROWD_CALM_HALF_LIFE = 8
+QUARREL_CALM_HALF_LIFE = 22
+CROWD_CALM_HALF_LIFE = 15
 PACE_HALF_LIFE = 180
 PACE_SHARE = 0.2
-SAME_ARGUMENT = 0.3
+SAME_ARGUMENT = 0.4
 REACTION_SECONDS = 300
 
 SPIRAL_TENSION = 0.4
@@ -62,4 +68,4 @@ COOLS_AFTER = 600
 CLOSES_AFTER = 1800
 GRUMBLE_LIFE = 900
 HORIZON = 6 * 3600
-"""How long a blow is remembered, and so how long a closed incident can reopen."""
+"""How long an attack is remembered, and so how long a closed incident can reopen."""

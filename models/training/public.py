@@ -128,7 +128,7 @@ class PublicData:
             if len(text) <= LONGEST and (hostility > 0.1 or rng.random() < 0.4)
         ]
 
-    def everyday(self) -> list[str]:
+    def everyday(self, longest: int) -> list[str]:
         """Return the short lines of ordinary chat that hold no harsh word.
 
         The labelled sets' short texts are mostly insults, which would teach that brevity is one.
@@ -139,7 +139,7 @@ class PublicData:
         return [
             text
             for text in dict.fromkeys(lines)
-            if len(text) <= 36 and harsh.isdisjoint(re.findall("[a-z]+", text.lower()))
+            if len(text) <= longest and harsh.isdisjoint(re.findall("[a-z]+", text.lower()))
         ]
 
     def passages(self, name: str, keep: Callable[[Record], bool] = bool) -> list[str]:

@@ -29,6 +29,7 @@ _LOWER_LAYERS = ("embeddings", *(f"encoder.layer.{n}." for n in range(3)))
 TEACHER_FEELINGS = Schedule(1, 5e-5, 1e-3, 800, _LOWER_LAYERS)
 TEACHER_CONDUCT = Schedule(1, 4e-5, 1e-3, 640, _LOWER_LAYERS)
 STUDENT_SCHEDULE = Schedule(4, 1.6e-4, 1.5e-3, 1280)
+STUDENT_FINISH = Schedule(1, 3e-5, 2e-4, 1280, seed=2)
 SWEARING_HOSTILITY, HAZE = 0.17, 0.25
 _SWEARING = re.compile(
     r"f+[u*]+c*k|\bfc?k|shit|bitch|\bass(hole)?\b|cunt|\bdick\b|\bcock\b|pussy|\bsuck|\bwtf\b",
@@ -123,7 +124,7 @@ class Recipe:
         goemotions, labelled, unlabelled, prose = self._taught.values()
         written = [e for _ in range(2) for e in self._written(rng)]
         written += [e for _ in range(6) for e in self._written(rng, "patterns.txt")]
-        scraps = rng.sample(self._public.everyday(), 9000) + [nonsense(rng) for _ in range(1500)]
+        scraps = rng.sample(self._public.everyday(36), 9000) + [nonsense(rng) for _ in range(1500)]
         calm = [
             example.text
             for example in unlabelled
@@ -148,11 +149,19 @@ class Recipe:
         lessons = _share(lessons, 0.85, rng) + self._emobank + prose
         return [polished(example) for example in lessons + [laughing(e, rng) for e in jokes]]
 
+    def _finishing(self, rng: random.Random, _epoch: int) -> list[Example]:
+        """Draw a short last lesson on idioms and ordinary chat, amid a share of all the rest."""
+        rest = _share(self._lessons(rng, STUDENT_SCHEDULE.epochs - 1), 0.17, rng)
+        idioms = [chatty(e, rng) for _ in range(12) for e in self._written(rng, "idioms.txt")]
+        ordinary = rng.sample(self._public.everyday(140), 7000)
+        return [*rest, *idioms, *(Example.of(text, _HARMLESS, 0.5) for text in ordinary)]
+
     def run(self, out: Path) -> None:
         """Train, export and calibrate into a folder."""
         log.info("The teacher has labelled %d texts", sum(map(len, self._taught.values())))
         torch.manual_seed(STUDENT_SCHEDULE.seed)
         student = Network(STUDENT)
         fit(student, self._lessons, STUDENT_SCHEDULE, self._work / "student.pt")
+        fit(student, self._finishing, STUDENT_FINISH, self._work / "student-finish.pt")
         export(student, out)
         calibrate(out, self._data)

@@ -19,7 +19,7 @@ from analysis.replay import Replay, incidents_in
 CALM = {"mood": Mood(5.8, 5.4, 5.6, 0.03, 0.01)}
 INSULT = {"mood": Mood(2.8, 7, 6, 0.7, 0.95), "directed": 1.0}
 GRUMBLE = {"mood": Mood(3, 7, 5, 0.75, 0.08)}
-THREAT = {**INSULT, "threat": 0.99}
+THREAT = {**INSULT, "threat": 0.999}
 LAUGH = {**CALM, "playful": 0.95}
 PLEA = {**CALM, "plea": 0.95}
 _ids = count()
@@ -125,6 +125,11 @@ def test_an_edit_counts_once_and_never_lowers_an_incident():
     readings = fight()
     softened = [replace(r, time=100, **CALM) for r in readings]
     assert incidents(readings + softened) == incidents(readings)
+
+
+def test_a_doubtful_threat_counts_only_from_someone_who_is_attacking():
+    assert not incidents([say("a", 20, threat=0.9)])
+    assert [i.kind for i in incidents([say("a", 0), say("a", 20, threat=0.9)])] == ["threat"]
 
 
 def test_a_calm_message_edited_into_a_threat_is_seen():
