@@ -123,8 +123,9 @@ def link(earlier: Blow, blow: Blow) -> float:
 
 def heat(blow: Blow, linked: list[tuple[Blow, float]]) -> float:
     """Add to a blow the earlier ones that it is linked to."""
-    forces = [blow.attack, *(earlier.attack * share for earlier, share in linked)]
-    background = blow.background + sum(earlier.background * share for earlier, share in linked)
+    parts = [(blow, 1.0), *linked]
+    forces = [b.attack * share for b, share in parts if b.attack >= tuning.FAINT] or [0.0]
+    background = sum((b.attack + b.background) * share for b, share in parts) - sum(forces)
     # One misread line in a rant about a printer or a boss must not borrow the rant's heat.
     corroboration = tuning.CORROBORATION * (sum(forces) - max(forces))
     return sum(forces) + min(background, tuning.BACKGROUND_CAP, corroboration)

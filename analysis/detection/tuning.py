@@ -21,22 +21,22 @@ class Limits:
     threat: float
 
 
-# At normal, two plain insults fall just short. The threat score crowds near 1 for a real one.
+# At normal, two plain insults fall short. The threat score crowds near 1 for a real one.
 LIMITS = {
-    Sensitivity.LOW: Limits(heat=3.8, spiral=4.8, threat=0.997),
-    Sensitivity.NORMAL: Limits(heat=2.45, spiral=3.3, threat=0.992),
-    Sensitivity.HIGH: Limits(heat=1.8, spiral=2.5, threat=0.9),
+    Sensitivity.LOW: Limits(heat=3.9, spiral=4.8, threat=0.997),
+    Sensitivity.NORMAL: Limits(heat=2.75, spiral=3.5, threat=0.992),
+    Sensitivity.HIGH: Limits(heat=2.0, spiral=2.7, threat=0.9),
 }
 THREAT_IN_A_QUARREL = 0.85
 """The threat score that is enough from a member who is already attacking."""
 
 # Each pair is where a score starts to count, and where it counts in full.
-HOSTILITY_FLOOR, HOSTILITY_FULL = 0.15, 0.68
-AIM_FLOOR, AIM_FULL = 0.27, 0.58
-ANGER_FLOOR, ANGER_FULL = 0.2, 0.65
+HOSTILITY_FLOOR, HOSTILITY_FULL = 0.12, 0.68
+AIM_FLOOR, AIM_FULL = 0.27, 0.45
+ANGER_FLOOR, ANGER_FULL = 0.15, 0.7
 
 SLUR_BONUS = 0.3
-DRIFT_BONUS = 0.2
+DRIFT_BONUS = 0.25
 PLEA_BONUS = 0.3
 LAUGHED_OFF = 0.15
 JEST_DISCOUNT = 0.6
@@ -46,19 +46,21 @@ CUE = 0.5
 """Any other score is taken as true from here up."""
 
 # Venting and angry swearing add to attacks that corroborate each other, and open nothing alone.
-BACKGROUND_WEIGHT = 0.45
-BACKGROUND_CAP = 1.4
-CORROBORATION = 2.0
+BACKGROUND_WEIGHT = 0.55
+BACKGROUND_CAP = 1.5
+CORROBORATION = 2.2
+FAINT = 0.4
+"""An attack of less force is only background, or enough swearing would add up to a fight."""
 
 # How an earlier blow fades: half-lives in seconds, and in calm messages between the two.
 FEUD_HALF_LIFE = 3 * 3600
 QUARREL_HALF_LIFE = 3600
-CROWD_HALF_LIFE = 600
-OWN_CALM_HALF_LIFE = 10
-QUARREL_CALM_HALF_LIFE = 22
-CROWD_CALM_HALF_LIFE = 15
+CROWD_HALF_LIFE = 700
+OWN_CALM_HALF_LIFE = 9
+QUARREL_CALM_HALF_LIFE = 30
+CROWD_CALM_HALF_LIFE = 10
 PACE_HALF_LIFE = 180
-PACE_SHARE = 0.2
+PACE_SHARE = 0.06
 SAME_ARGUMENT = 0.4
 REACTION_SECONDS = 300
 
