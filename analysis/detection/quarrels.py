@@ -116,7 +116,7 @@ class Quarrels:
         linked = [
             (earlier, share)
             for earlier in self.blows.around(blow)
-            if (share := link(earlier, blow)) > 0.02
+            if (share := link(earlier, blow)) > self._weakest_link(earlier, blow)
         ]
         level = heat(blow, linked) / limits.heat
         drivers = [b for b, share in linked if share >= tuning.SAME_ARGUMENT and _is_notable(b)]
@@ -142,6 +142,12 @@ class Quarrels:
                 return None
             incident = replace(incident, reopened=incident.reopened + 1)
         return self._grow(incident, blow, drivers, level, threat=threat)
+
+    def _weakest_link(self, earlier: Blow, blow: Blow) -> float:
+        """A newcomer joins other people's incident only by wading in while it is going on."""
+        incident = self._incidents.get(earlier.incident or "")
+        is_newcomer = incident and blow.reading.author not in incident.participants
+        return tuning.WADING_IN if is_newcomer else 0.02
 
     def _spiral(self, blow: Blow, limits: Limits, window_start: float) -> list[Blow]:
         """Return the author's earlier blows, if their window has turned hostile in two places."""
