@@ -36,7 +36,7 @@ def _texts(rows: Sequence[Record]) -> list[str]:
 
 
 def _r(truth: ArrayLike, values: ArrayLike, unscored: float) -> str:
-    return f"{np.corrcoef(truth, np.nan_to_num(values, nan=unscored))[0, 1]:.3f}"
+    return f"{np.corrcoef(np.asarray(truth), np.nan_to_num(values, nan=unscored))[0, 1]:.3f}"
 
 
 def _best_threshold(truth: ArrayLike, shares: ArrayLike) -> float:

@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
+from typing import Any
 from typing import TypeVarTuple
 
 import matplotlib as mpl
@@ -31,7 +32,7 @@ EMOTION_COLOURS = {
 }  # fmt: skip
 LONGEST_ALT = 1024
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "font.size": 13,
     "text.color": INK,
     "text.parse_math": False,  # a member's "$" is a dollar sign

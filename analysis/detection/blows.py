@@ -1,5 +1,6 @@
 """What one message adds to a quarrel, and how much an earlier one still counts."""
 
+import math
 from dataclasses import dataclass
 
 from analysis.detection import tuning
@@ -106,7 +107,7 @@ def link(earlier: Blow, blow: Blow) -> float:
     if now.target and then.target:
         people, others = {now.author, now.target}, {then.author, then.target}
         if people == others or (together and now.target == then.target):
-            return pace * moved_on**0.5 * _half(seconds, tuning.FEUD_HALF_LIFE)
+            return pace * math.sqrt(moved_on) * _half(seconds, tuning.FEUD_HALF_LIFE)
         if not people & others:
             return 0.0
     same_pair = {then.author, earlier.answers} == {now.author, blow.answers}

@@ -116,7 +116,8 @@ class Detector:
         return track
 
     def _room(self, key: TrackKey) -> Room:
-        room = self._rooms[key] = self._rooms.pop(key, None) or Room()
+        room = self._rooms[key] = self._rooms.get(key) or Room()
+        self._rooms.move_to_end(key)
         if len(self._rooms) > MOST_ROOMS:
             self._rooms.popitem(last=False)
         return room

@@ -50,7 +50,7 @@ def taught(example: Example, teacher: Row) -> Example:
     weight[EMOTION_COLUMNS] = 0.15
     weight[LEVEL_COLUMNS] = 0.7
     weight[COLUMN["directed"]] *= teacher[COLUMN["hostility"]]
-    target = trust * example.target + (1 - trust) * teacher
+    target = (trust * example.target + (1 - trust) * teacher).astype(np.float32)
     return replace(example, target=target, weight=np.maximum(weight, example.weight))
 
 
