@@ -28,7 +28,7 @@ class HeatRow(NamedTuple):
 
 def heat_chart(rows: Sequence[HeatRow], heat: Heat, top: float) -> Chart:
     """Draw channels one above another. `top` is the heat that fills a row."""
-    origin = date2num(datetime.fromtimestamp(heat.start, UTC))  # type: ignore[no-untyped-call]
+    origin = date2num(datetime.fromtimestamp(heat.start, UTC))
     edges = origin + np.arange(STEPS + 1) * heat.step / 86_400
     top = max(top, LOWEST_TOP)
     with figure(1.3 + len(rows) * (0.7 if len(rows) <= 5 else 0.45), WIDTH_INCHES) as drawing:
