@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from analysis.history.cases import moment
 from analysis.history.heat import HALF_LIFE
 from analysis.history.overview import Overview
-from analysis.history.review import counted
+from analysis.wording import counted
 
 _TEMPLATES = Environment(
     loader=PackageLoader("analysis.history"),

@@ -14,6 +14,7 @@ from analysis.logs.loading import Progress
 from analysis.reading import Reader
 from analysis.replay import Replay
 from analysis.scoring import ScoringPool
+from analysis.wording import counted
 
 PROGRESS_EVERY = 64
 
@@ -37,11 +38,6 @@ class Review:
             text += f", {unscored:,} with nothing to judge (such as pictures or other languages)"
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())
         return f"{text}. Left out: {reasons}." if reasons else f"{text}."
-
-
-def counted(count: int, noun: str) -> str:
-    """Write a count with its noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def review_log(

@@ -6,6 +6,8 @@ could end those.
 
 import re
 
+from analysis.wording import counted
+
 # Control codes, and the marks that reverse or hide what follows.
 _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ud800-\udfff]"
@@ -45,11 +47,6 @@ def duration(seconds: int) -> str:
     units = (("week", 604_800), ("day", 86_400), ("hour", 3600), ("minute", 60), ("second", 1))
     unit, size = next(unit for unit in units if seconds % unit[1] == 0)
     return counted(seconds // size, unit)
-
-
-def counted(count: int, noun: str) -> str:
-    """Put a number before a noun."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def fitted(items: list[str], separator: str = "\n", longest: int = 1000) -> str:

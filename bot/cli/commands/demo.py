@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from rich.padding import Padding
 from rich.table import Column, Table
 
+from analysis.wording import counted
 from bot.cli.options import Config
 from bot.cli.piping import piped_output
 from bot.cli.replaying import Report, check_report, print_case, print_lines, write_report
@@ -25,7 +26,6 @@ def _heading(text: str) -> None:
 
 
 def _print_banter(review: "Review", alerts: int) -> None:
-    from analysis.history.review import counted
 
     _heading(f"Rough banter in #{BANTER_CHANNEL}: {counted(alerts, 'alert')}")
     count = review.log.counts[BANTER_CHANNEL]
@@ -57,7 +57,7 @@ def demo(report: Report = None, config: Config = None) -> None:
     from analysis.detection.tuning import Sensitivity
     from analysis.history.cases import Case
     from analysis.history.members import Members
-    from analysis.history.review import counted, review_log
+    from analysis.history.review import review_log
     from analysis.logs.loading import load_log
     from analysis.logs.sources import DEMO, Source
     from bot.scorers import open_pool

@@ -8,6 +8,7 @@ import typer
 
 from analysis.detection.tuning import Sensitivity
 from analysis.logs.dates import DateOrder
+from analysis.wording import counted
 from bot.cli.options import AsJson, Config, Engines
 from bot.cli.piping import piped_output
 from bot.cli.replaying import Report, check_report, note, print_case, share_bar, write_report
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 def _print(review: "Review", sensitivity: Sensitivity, *, as_json: bool) -> None:
     from analysis.history.cases import Case
-    from analysis.history.review import counted
 
     cases = [Case(review.log, incident) for incident in review.incidents[sensitivity]]
     with piped_output():

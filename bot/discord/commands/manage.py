@@ -7,6 +7,7 @@ from discord import ButtonStyle, app_commands
 
 from analysis.detection.tuning import Sensitivity
 from analysis.reports.preview import preview
+from analysis.wording import counted
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.commands.periods import WEEK, within_retention
 from bot.discord.commands.setup import set_up
@@ -14,7 +15,7 @@ from bot.discord.commands.status import show_status
 from bot.discord.components import control, panel
 from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat, is_ignored
-from bot.discord.text import counted, duration, fitted
+from bot.discord.text import duration, fitted
 from models.errors import SimmerError
 
 Ignorable = Chat | discord.ForumChannel | discord.CategoryChannel

@@ -7,10 +7,11 @@ from discord import ButtonStyle, app_commands
 
 from analysis.detection.tuning import HORIZON
 from analysis.reports.export import export_member
+from analysis.wording import counted
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.components import control, panel
 from bot.discord.refusals import may_refuse
-from bot.discord.text import code, counted, duration
+from bot.discord.text import code, duration
 from models.errors import SimmerError
 
 _NOT_ERASED = (

@@ -11,11 +11,12 @@ from analysis.detection.incidents import Incident
 from analysis.messages import Reading
 from analysis.reading import Reader
 from analysis.replay import incidents_in
+from analysis.wording import counted
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.catch_up import lacks_history, read_history
 from bot.discord.refusals import may_refuse
 from bot.discord.scope import Chat, as_message, is_ignored, is_speech
-from bot.discord.text import block, code, counted, jump, when
+from bot.discord.text import block, code, jump, when
 from models.errors import SimmerError
 
 USUAL_MESSAGES, MOST_MESSAGES = 200, 1000

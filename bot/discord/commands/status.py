@@ -5,12 +5,13 @@ from collections import defaultdict
 import discord
 
 from analysis.store.readings import DAY
+from analysis.wording import counted
 from bot.discord.access import BUTTON_NEEDS, Spot, is_public, is_restricted, lacking
 from bot.discord.alerts.delivery import alert_channel
 from bot.discord.asking import COLOUR, Ask
 from bot.discord.commands.periods import WEEK, within_retention
 from bot.discord.scope import Chat, is_ignored
-from bot.discord.text import counted, fitted, when
+from bot.discord.text import fitted, when
 from models.errors import SimmerError
 
 _WATCHED, _IGNORED = "Watched, with their threads", "Ignored"
